@@ -1,0 +1,1 @@
+"""Portuguese legal text and the grammar of headers, on plain data."""

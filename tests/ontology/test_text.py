@@ -1,0 +1,51 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ontology.cleaning import clean
+from ontology.folding import fold, label_key
+from ontology.stemming import stem
+
+
+@pytest.mark.parametrize(
+    ("dirty", "tidy"),
+    [
+        ("<p>N&atilde;o consta.&nbsp;Procedente.</p>", "Não consta. Procedente."),
+        ("Primeiro.\\nSegundo./p>", "Primeiro.\nSegundo."),
+        ("O \\'termo\\' \x96 recusado", "O 'termo' – recusado"),
+        ("Área < 2 ha e testada > 10 m, de <nome omitido>", "Área < 2 ha e testada > 10 m, de <nome omitido>"),
+        ("<script>alert(1)</script>Penhora", "Penhora"),
+        ("&amp;lt;b&amp;gt;Penhora&amp;lt;/b&amp;gt;", "Penhora"),
+        ("AverbaÃ§Ã£o. NÃO & SIM &copy", "Averbação. NÃO & SIM &copy"),
+        ("Doac\u0327a\u0303o\x00", "Doação"),
+    ],
+)
+def test_debris_is_removed_and_text_is_not(dirty, tidy):
+    assert clean(dirty) == tidy
+
+
+@given(
+    st.lists(
+        st.sampled_from(["<p>", "</b>", "&amp;", "lt;", "&", "<", ">", "\\", "n", " ", "\r", "é", "\x96", "/p>"]),
+        max_size=12,
+    )
+)
+def test_cleaning_twice_is_cleaning_once(pieces):
+    once = clean("".join(pieces))
+    assert clean(once) == once
+
+
+def test_labels_that_differ_in_case_accents_spacing_or_punctuation_share_a_key():
+    assert len({label_key(each) for each in ("Boa-fé", "BOA FE", "boafé", " boa–fé. ")}) == 1
+    assert label_key("Lei n.º 6.015") == label_key("lei n 6015")
+
+
+def test_numbers_stay_apart():
+    assert label_key("Art. 12, § 3") != label_key("Art. 123")
+
+
+@pytest.mark.parametrize(
+    "family", [("licitação", "licitacoes"), ("acção", "ações"), ("imóvel", "imoveis"), ("facto", "fatos")]
+)
+def test_spellings_and_plurals_share_a_stem(family):
+    assert len({stem(fold(word)) for word in family}) == 1
