@@ -1,0 +1,1 @@
+"""The suggestion engine: texts and labels in, probabilities out. See docs/engine.md."""

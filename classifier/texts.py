@@ -1,0 +1,46 @@
+"""A batch of documents, read once into the forms that the sources use."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from classifier.matrices import Array, Sparse
+from classifier.records import Document
+from classifier.terms import Tokens
+from ontology.folding import label_key
+
+DAYS_A_YEAR = 365.25
+
+
+@dataclass(frozen=True)
+class Origins:
+    """Where and when each document was decided. Zero is an unknown court or year."""
+
+    courts: Array
+    years: Array
+
+    @classmethod
+    def of(cls, documents: Sequence[Document]) -> Self:
+        return cls(
+            np.array([zlib.crc32(label_key(document.court).encode()) for document in documents], np.uint32),
+            np.array([each.day.toordinal() / DAYS_A_YEAR if each.day else 0 for each in documents], np.float32),
+        )
+
+    def select(self, rows: Array | slice) -> "Origins":
+        return Origins(self.courts[rows], self.years[rows])
+
+
+@dataclass(frozen=True)
+class Texts:
+    tokens: Tokens
+    vectors: Sparse
+    origins: Origins
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    def select(self, rows: Array | slice) -> "Texts":
+        return Texts(self.tokens.select(rows), self.vectors[rows], self.origins.select(rows))

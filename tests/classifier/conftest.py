@@ -1,0 +1,32 @@
+from types import SimpleNamespace
+
+import pytest
+
+from classifier.records import Document, Example
+from classifier.training import train
+from ontology.folding import label_key
+from ontology.header import flattened, parse
+from tests.support import demo_rows
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    """The demo's approved decisions, a fifth of them kept for testing."""
+    ids, labels, examples = {}, {}, []
+    for number, row in enumerate(each for each in demo_rows() if each["verbetacao"]):
+        entries = flattened(parse(row["verbetacao"]))
+        for label, _ in entries:
+            labels.setdefault(ids.setdefault(label_key(label), 1000 + len(ids)), label)
+        header = [ids[label_key(label)] for label, _ in entries]
+        examples.append(Example(number, Document(row["ementa"]), header, [joined for _, joined in entries]))
+    return SimpleNamespace(
+        labels=labels,
+        id=lambda label: ids[label_key(label)],
+        train=[each for each in examples if each.id % 5],
+        test=[each for each in examples if not each.id % 5],
+    )
+
+
+@pytest.fixture(scope="session")
+def model(corpus):
+    return train(corpus.train, corpus.labels)
