@@ -1,0 +1,211 @@
+import csv
+import gzip
+import io
+import json
+from datetime import date
+
+import pytest
+import xlsxwriter
+from hypothesis import given
+from hypothesis import strategies as st
+
+from verbetacao.corpus.reading import columns, dates, tables, values
+from verbetacao.corpus.reading.records import Options, examine
+from verbetacao.errors import UserError
+
+TABLE = [
+    ["id", "data", "verbetacao", "ementa"],
+    ["1", "01/03/2011", "Dúvida. Escritura – qualificação.", 'Recusa; o "vendedor" não consta,\nda matrícula.'],
+    ["2", "25/03/2011", "", "Averbação – negada."],
+]
+EXPECTED = [
+    ({"source_id": "1", "data": date(2011, 3, 1), "ementa": TABLE[1][3]}, [["Dúvida"], ["Escritura", "qualificação"]]),
+    ({"source_id": "2", "data": date(2011, 3, 25), "ementa": TABLE[2][3]}, []),
+]
+OBJECTS = [dict(zip(TABLE[0], row, strict=True)) for row in TABLE[1:]]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def records(content, **options):
+        path = tmp_path / "file"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return list(examine(path, Options(**options)))
+
+    return records
+
+
+def delimited(table, delimiter=";", ending="\n"):
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter, lineterminator=ending).writerows(table)
+    return text.getvalue()
+
+
+def parsed(records):
+    return [(record.values, record.groups) for record in records]
+
+
+@given(
+    delimiter=st.sampled_from(";,\t|"),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+    ending=st.sampled_from(["\n", "\r\n"]),
+    above=st.sampled_from([[], [["Ementário de 2011"], []], [["sep=;"]], [["Ementa"], ["", "", ""]]]),
+    names=st.sampled_from([TABLE[0], ["ID", " Data do Julgamento", "VERBETAÇÃO", "Texto da Ementa "]]),
+    blank=st.sampled_from([[], [[]], [["", "", "", ""]]]),
+    packed=st.booleans(),
+)
+def test_every_way_of_saving_a_table_reads_the_same(read, delimiter, encoding, ending, above, names, blank, packed):
+    content = delimited([*above, names, TABLE[1], *blank, TABLE[2], *blank], delimiter, ending).encode(encoding)
+    assert parsed(read(gzip.compress(content) if packed else content)) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "\n".join(map(json.dumps, OBJECTS)),
+        json.dumps(OBJECTS),
+        json.dumps({"total": 2, "filtros": [{"a": 1}] * 5, "dados": {"registros": OBJECTS}}, indent=2),
+        json.dumps({"hits": {"hits": [{"_source": each} for each in OBJECTS]}}),
+    ],
+)
+def test_json_is_read_in_its_usual_shapes(read, content):
+    assert parsed(read(content)) == EXPECTED
+
+
+def test_a_spreadsheet_is_read_with_its_own_dates_and_numbers(read):
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"default_date_format": "dd/mm/yy"}) as book:
+        book.add_worksheet().write(0, 0, "Capa")
+        sheet = book.add_worksheet()
+        sheet.write_row(2, 1, TABLE[0])
+        for number, (row, (expected, _)) in enumerate(zip(TABLE[1:], EXPECTED, strict=True)):
+            sheet.write_row(3 + number, 1, [number + 1, expected["data"], *row[2:]])
+    assert parsed(read(content.getvalue())) == EXPECTED
+
+
+def test_utf8_stays_utf8_however_odd_its_characters_or_late_its_first_accent(read, monkeypatch):
+    assert read("ementa\nPenhora \x96 averbação \x93\x94\n")[0].values["ementa"] == "Penhora – averbação “”"
+    monkeypatch.setattr(tables, "SAMPLE", 64)
+    assert read("ementa\n" + "penhora\n" * 20 + "averbação\n")[-1].values["ementa"] == "averbação"
+
+
+def test_bad_rows_are_rejected_by_line_and_the_rest_are_read(read):
+    records = read('id;ementa\n1;"Duas\nlinhas"\n2;\n3;Um;dois\n4;Boa\n')
+    assert [(record.line, record.rejection[:9]) for record in records] == [
+        (2, ""),
+        (4, "no ementa"),
+        (5, "more cell"),
+        (6, ""),
+    ]
+    assert [bool(record.rejection) for record in read('{"ementa": "Boa"}\n{"ementa": \n{"ementa": "Outra"}')] == [
+        False,
+        True,
+        False,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "empty"),
+        ("id;ementa\n", "no decisions"),
+        ("id;assunto\n1;x\n", r"found: id, assunto.*--column"),
+        ('id;ementa\n1;"Aberta\n2;Outra\n', "line 2 has a quotation mark"),
+        ("data;ementa\n25/03/2011;a\n03/25/2011;b\n", "day first at line 2.*month first at line 3.*--date-order"),
+        ('[{"ementa": "a"},\n{"ementa": ]', "not valid at line 2"),
+        (gzip.compress(b"ementa\n" + b"texto\n" * 99)[:-12], "damaged"),
+        (gzip.compress(b"a" * 70 * 2**20, 9), "limit"),
+        (b"PK\x03\x04 not a workbook", "not a spreadsheet"),
+    ],
+    ids=range(9),
+)
+def test_an_unreadable_file_is_refused_with_its_cause(read, content, message):
+    with pytest.raises(UserError, match=message):
+        read(content)
+
+
+def test_dates_are_day_first_unless_the_column_proves_otherwise(read):
+    assert read("data;ementa\n02/03/2011;a\n")[0].values["data"] == date(2011, 3, 2)
+    assert read("data;ementa\n02/03/2011;a\n02/23/2011;b\n")[0].values["data"] == date(2011, 2, 3)
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["5/3/2011", "05.03.11", "05-03-2011 14:30", "2011-03-05", "2011/3/5", "20110305", "05032011", "40607",
+     "2011-03-06T01:00:00Z", "2011-03-05T00:00:00.000Z", "5 de março de 2011", "05-mar-11", "March 5, 2011", "1299337200000"],
+)  # fmt: skip
+def test_dates_are_read_however_they_are_spelled(written):
+    assert dates.read(written, dates.DateOrder.DAY_FIRST) == date(2011, 3, 5)
+
+
+@pytest.mark.parametrize("written", ["31/02/2011", "2011", "março de 2011", "2011-03", "ontem", "0000-00-00"])
+def test_what_is_not_a_whole_date_is_noted_and_never_guessed(read, written):
+    record = read(f"data;ementa\n{written};Texto\n")[0]
+    assert "data" not in record.values and written in record.notes[0] and not record.rejection
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "Penhora. Fiador",
+        "Penhora; Fiador",
+        "Penhora, Fiador",
+        "Penhora\nFiador",
+        '["Penhora", "Fiador"]',
+        "['Penhora', 'Fiador']",
+    ],
+)
+def test_lists_of_verbetes_come_with_any_separator(read, cell):
+    assert read(delimited([["ementa", "Palavras-chave"], ["Texto longo da ementa", cell]]))[0].groups == [
+        ["Penhora"],
+        ["Fiador"],
+    ]
+
+
+def test_commas_are_text_in_a_column_that_uses_another_separator(read):
+    assert read("ementa|indexação\nUma|Dano, moral\nOutra|Penhora. Fiador\n")[0].groups == [["Dano, moral"]]
+
+
+def test_a_list_is_never_parsed_again(read):
+    assert read(json.dumps({"ementa": "Texto", "verbetes": ["A. B - C"]}))[0].groups == [["A. B - C"]]
+
+
+def test_a_header_that_repeats_the_ementa_is_none(read):
+    assert read("verbetacao;ementa\nO formal. De partilha.;<p>O formal. De partilha.</p>\n")[0].groups == []
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        (["sumario", "ementa"], {"header": "sumario", "ementa": "ementa"}),
+        (
+            ["Sumario", "Descritores", "DataAcordao"],
+            {"ementa": "Sumario", "header": "Descritores", "data": "DataAcordao"},
+        ),
+        (["dataPublicacao", "dt_julgamento", "DS_EMENTA"], {"data": "dt_julgamento", "ementa": "DS_EMENTA"}),
+        (
+            ["Nº do Processo", "nomeRelator", "relatorAtivo", "segredoJustica"],
+            {"processo": "Nº do Processo", "relator": "nomeRelator", "secret": "segredoJustica"},
+        ),
+    ],
+)
+def test_columns_are_recognised_by_kind_of_name(names, expected):
+    assert columns.guess(names, {}) == expected
+
+
+def test_a_column_can_be_chosen_by_hand(read):
+    assert read("a;b\nx;Texto\n", columns={"ementa": "b"})[0].values == {"ementa": "Texto"}
+
+
+@pytest.mark.parametrize(
+    ("cell", "secret"),
+    [("sim", True), ("S", True), ("1", True), ("talvez", True), ("NÃO", False), ("false", False), ("0", False)],
+)
+def test_anything_but_a_plain_no_means_secrecy(read, cell, secret):
+    assert read(f"ementa;Segredo de Justiça\nTexto;{cell}\n")[0].values["secret"] is secret
+
+
+def test_only_a_valid_cnj_number_is_punctuated():
+    assert values.process_number("2234820168120012") == "0000223-48.2016.8.12.0012"
+    assert values.process_number("00002234920168120012") == "00002234920168120012"
+    assert values.process_number("668043.0") == "668043"

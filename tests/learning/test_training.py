@@ -1,0 +1,112 @@
+import json
+import random
+
+import pytest
+from django.core.files.storage import default_storage
+from django.core.management import call_command
+
+from classifier.records import Document
+from tests.support import approve, decision, demo_rows, row, write_rows
+from verbetacao.corpus.corrections import correct
+from verbetacao.corpus.models import PENDING, Acordao
+from verbetacao.errors import UserError
+from verbetacao.jobs.models import Job
+from verbetacao.jobs.running import run_here
+from verbetacao.learning import promotion, serving
+from verbetacao.learning.evidence import grounds
+from verbetacao.learning.examples import training_set
+from verbetacao.learning.models import ModelVersion, Policy, Suggestion, Verdict
+
+
+def current():
+    return ModelVersion.objects.get(current=True)
+
+
+def test_training_scores_promotes_and_suggests_for_the_backlog(trained, load):
+    assert current().scores["f1@5"] > 0.4
+    assert Suggestion.objects.filter(model=current()).count() == Acordao.objects.filter(PENDING).count() == 30
+    load(row(1, ementa="Cancelamento de hipoteca pela quitação."))
+    assert decision(1).suggestion.header and not decision(1).header
+
+
+def test_only_published_decisions_are_learned_from(load):
+    load(row(1, "Penhora"), row(2, "Nome de uma parte", segredo_justica="sim"), row(3))
+    data = training_set()
+    assert [example.id for example in data.examples] == [decision(1).pk]
+    assert list(data.labels.values()) == ["Penhora"]
+
+
+def test_with_no_vocabulary_the_messages_say_what_to_import(db):
+    for attempt in (lambda: run_here("train"), serving.engine):
+        with pytest.raises(UserError, match="Import decisions that have headers, or a list of verbetes"):
+            attempt()
+
+
+def test_a_model_trained_on_scrambled_headers_is_refused(trained, load):
+    good, rows = current(), [each for each in demo_rows() if each["verbetacao"]]
+    headers = [each["verbetacao"] for each in rows]
+    random.Random(0).shuffle(headers)
+    load(*(each | {"verbetacao": header} for each, header in zip(rows, headers, strict=True)))
+    assert run_here("train").result["verdict"] == Verdict.WORSE
+    assert current() == good
+
+
+def test_a_new_model_is_served_without_a_restart_and_a_rollback_pauses_promotion(trained):
+    first = serving.engine().version
+    assert run_here("train").result["verdict"] == Verdict.NO_WORSE
+    assert serving.engine().version != first
+    promotion.choose(first.pk)
+    assert Policy.load().paused
+    assert run_here("train").result["verdict"] == Verdict.PAUSED
+    assert serving.engine().version == first
+
+
+def test_old_model_files_are_pruned_but_not_those_in_service(load, monkeypatch):
+    load(row(1, "Penhora"))
+    monkeypatch.setattr(promotion, "KEPT", 1)
+    run_here("train")
+    promotion.set_paused(True)
+    run_here("train")
+    run_here("train")
+    assert [version.usable for version in ModelVersion.objects.all()] == [True, False, True]
+    assert len(default_storage.listdir("models")[0]) == 2
+
+
+def test_an_unreadable_model_is_reported_and_retrained(load):
+    load(row(1, "Penhora"))
+    run_here("train")
+    default_storage.delete(f"{current().folder}/manifest.json")
+    with pytest.raises(serving.NoModelError, match="cannot be read"):
+        serving.engine()
+    assert current().unreadable and Job.objects.filter(kind="train", state="queued").exists()
+
+
+def test_a_verbete_created_today_is_suggested_today(trained, editor):
+    approve(editor, decision("demo-200"), "Multipropriedade hoteleira")
+    engine = serving.engine()
+    proposal = engine.propose([Document("A multipropriedade hoteleira exige matrícula própria.")])[0]
+    assert "Multipropriedade hoteleira" in [engine.terms.label(verbete) for verbete, _ in proposal.ranked[:3]]
+
+
+def test_a_decision_made_secret_after_training_is_no_longer_evidence(trained, editor):
+    source = decision("demo-001")
+
+    def cited():
+        found = grounds(serving.engine(), Document(source.ementa), source.verbete_ids)
+        return {each.pk for evidence in found.values() for each in evidence.similar}
+
+    assert source.pk in cited()
+    correct(source.pk, source.version, {"secret": True}, editor.user)
+    assert source.pk not in cited()
+
+
+def test_suggest_stores_nothing_and_ignores_the_files_verbetes(trained, tmp_path):
+    text, stored = "Cancelamento de hipoteca pela quitação.", Acordao.objects.count()
+    source = write_rows(tmp_path / "in.jsonl", [row(7, ementa=text), row(8, "Doação", ementa=text)])
+    call_command("suggest", source, output=tmp_path / "out.jsonl")
+    plain, hinted = map(json.loads, (tmp_path / "out.jsonl").read_text().splitlines())
+    assert (plain["id"], plain["verbetacao"]) == ("7", hinted["verbetacao"])
+    assert len(plain["suggestions"]) >= 10 and "Hipoteca" in [
+        each["label"] for each in plain["suggestions"] if each["proposed"]
+    ]
+    assert Acordao.objects.count() == stored

@@ -1,0 +1,64 @@
+import json
+from pathlib import Path
+from uuid import uuid4
+
+from django.utils import timezone
+
+import verbetacao
+from verbetacao.catalog.export import Exporter
+from verbetacao.corpus.models import PUBLISHED, Acordao
+from verbetacao.jobs.running import run_here
+
+DEMO = Path(verbetacao.__file__).parent / "local" / "demo" / "acordaos.jsonl"
+PASSWORD = "uma senha comprida"
+
+
+def demo_rows():
+    return [json.loads(line) for line in DEMO.read_text().splitlines()]
+
+
+def row(number, verbetacao="", **more):
+    return {"id": str(number), "ementa": f"Ementa do caso número {number}.", "verbetacao": verbetacao} | more
+
+
+def write_rows(path, rows):
+    path.write_text("".join(json.dumps(each) + "\n" for each in rows))
+    return path
+
+
+def import_rows(folder, rows, **options):
+    job = run_here("import", path=str(write_rows(folder / "rows.jsonl", rows)), options=options)
+    return job.result | {"job": job}
+
+
+def decision(source_id):
+    return Acordao.objects.get(source_id=str(source_id))
+
+
+def exported():
+    return {item["id"]: item for item in Exporter().items(Acordao.objects.filter(PUBLISHED))}
+
+
+def call(client, name, **body):
+    """As the editor's screen calls the server."""
+    return client.post(f"/review/calls/{name}/", body, "application/json", headers={"accept": "application/json"})
+
+
+def place(query="", skipped=()):
+    return {"query": query, "since": timezone.now().isoformat(), "skipped": list(skipped)}
+
+
+def next_card(client, query="", skipped=()):
+    return call(client, "move", place=place(query, skipped)).json()
+
+
+def submission(card, **changes):
+    kept = {name: card[name] for name in ("version", "header", "proposed", "model")}
+    return {"id": str(uuid4()), "seconds": 5} | kept | changes
+
+
+def approve(client, acordao, *labels, **changes):
+    """Approve a header of these labels; one that starts with a dash is a qualifier."""
+    header = [{"label": label.lstrip("-"), "qualifies": label.startswith("-")} for label in labels]
+    sent = {"id": str(uuid4()), "version": acordao.version, "header": header} | changes
+    return call(client, "approve", uuid=str(acordao.uuid), submission=sent)

@@ -1,0 +1,1 @@
+"""The Django site. See docs/architecture.md."""

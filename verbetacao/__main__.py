@@ -1,0 +1,3 @@
+from verbetacao.cli import main
+
+main()

@@ -1,0 +1,79 @@
+from django.contrib import messages
+from django.contrib.auth import login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from verbetacao.accounts import links
+from verbetacao.accounts.access import for_admins, for_anyone
+from verbetacao.accounts.forms import SetupForm, TokenForm, UserForm
+from verbetacao.accounts.models import Role, Token, User
+from verbetacao.accounts.tokens import create_token, revoke_token
+from verbetacao.database import Lock, exclusively
+from verbetacao.errors import UserError
+from verbetacao.web import posted
+
+
+@for_anyone
+@exclusively(Lock.ACCOUNTS)
+def setup(request: HttpRequest, key: str) -> HttpResponse:
+    if not links.opens_setup(key):
+        return render(request, "accounts/set_password.html", {"validlink": False}, status=404)
+    form = SetupForm(posted(request), instance=User(role=Role.ADMIN))
+    if form.is_valid():
+        login(request, form.save(), "django.contrib.auth.backends.ModelBackend")
+        return redirect("home")
+    return render(request, "accounts/setup.html", {"form": form})
+
+
+@for_admins
+@never_cache
+def users(request: HttpRequest) -> HttpResponse:
+    form = UserForm(posted(request))
+    if form.is_valid():
+        form.instance.set_unusable_password()
+        return _show_link(request, form.save())
+    return render(request, "accounts/users.html", {"form": form, "people": User.objects.all()})
+
+
+@for_admins
+@exclusively(Lock.ACCOUNTS)
+def edit_user(request: HttpRequest, user_id: int) -> HttpResponse:
+    form = UserForm(posted(request), instance=get_object_or_404(User, pk=user_id))
+    if form.is_valid():
+        form.save()
+        if not User.objects.filter(role=Role.ADMIN, is_active=True).exists():
+            raise UserError(_("The site needs at least one active administrator."))
+        messages.success(request, _("Saved."))
+        return redirect("users")
+    return render(request, "accounts/user.html", {"form": form})
+
+
+@for_admins
+@require_POST
+@never_cache
+def issue_link(request: HttpRequest, user_id: int) -> HttpResponse:
+    return _show_link(request, get_object_or_404(User, pk=user_id))
+
+
+def _show_link(request: HttpRequest, person: User) -> HttpResponse:
+    link = request.build_absolute_uri(links.password_path(person))
+    return render(request, "accounts/link.html", {"person": person, "link": link})
+
+
+@for_admins
+@never_cache
+def tokens(request: HttpRequest) -> HttpResponse:
+    form, secret = TokenForm(posted(request)), None
+    if form.is_valid():
+        form, secret = TokenForm(), create_token(**form.cleaned_data)
+    return render(request, "accounts/tokens.html", {"form": form, "secret": secret, "tokens": Token.objects.all()})
+
+
+@for_admins
+@require_POST
+def revoke(request: HttpRequest, token_id: int) -> HttpResponse:
+    revoke_token(token_id)
+    return redirect("tokens")

@@ -1,0 +1,1 @@
+"""Search, browsing and export."""

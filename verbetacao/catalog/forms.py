@@ -1,0 +1,61 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from ontology.cleaning import clean, one_line
+from verbetacao.corpus.models import MAX_EMENTA, Acordao, Preferences
+from verbetacao.corpus.reading.records import MAX_FIELD
+
+
+def checked_ementa(text: str) -> str:
+    if len(text) > MAX_EMENTA:
+        raise forms.ValidationError(_("The ementa is too long."))
+    ementa = clean(text)
+    if not any(map(str.isalnum, ementa)):
+        raise forms.ValidationError(_("The ementa has no words."))
+    return ementa
+
+
+class DetailsForm(forms.ModelForm):  # type: ignore[type-arg]
+    version = forms.IntegerField(widget=forms.HiddenInput)
+
+    class Meta:
+        model = Acordao
+        fields = ("ementa", "tribunal", "orgao", "relator", "processo", "data", "url", "secret", "withdrawn")
+        widgets = {"data": forms.DateInput({"type": "date"}, "%Y-%m-%d")}  # noqa: RUF012
+        help_texts = {  # noqa: RUF012
+            "secret": _("It stays out of exports, the API and training, and readers cannot see it."),
+            "withdrawn": _("The same, and it also leaves the review queues."),
+        }
+
+    def clean_ementa(self) -> str:
+        return checked_ementa(self.cleaned_data["ementa"])
+
+    def clean(self) -> dict[str, Any]:
+        for name in ("tribunal", "orgao", "relator", "processo"):
+            self.cleaned_data[name] = one_line(self.cleaned_data.get(name, ""))
+            if len(self.cleaned_data[name]) > MAX_FIELD:
+                self.add_error(name, _("This is too long."))
+        return self.cleaned_data
+
+
+class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
+    exported_columns = forms.CharField(
+        label=_("Further columns to export"),
+        help_text=_(
+            "Columns of the imported files, one name a line. They become visible to everyone who has an API token."
+        ),
+        required=False,
+        widget=forms.Textarea({"rows": 4}),
+    )
+
+    class Meta:
+        model = Preferences
+        fields = ("header_style", "exported_columns")
+
+    def __init__(self, data: Any, instance: Preferences) -> None:
+        super().__init__(data, instance=instance, initial={"exported_columns": "\n".join(instance.exported_columns)})
+
+    def clean_exported_columns(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, map(str.strip, self.cleaned_data["exported_columns"].splitlines()))))

@@ -1,0 +1,52 @@
+"""A decision's revisions, put into words."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from ontology.header import write
+from verbetacao.corpus.models import Acordao, Revision
+from verbetacao.corpus.vocabulary import Vocabulary
+
+SHOWN = (
+    "header",
+    "ementa",
+    "tribunal",
+    "orgao",
+    "relator",
+    "processo",
+    "data",
+    "url",
+    "source_id",
+    "secret",
+    "withdrawn",
+)
+_NAMES = {field.name: field.verbose_name for field in Acordao._meta.fields}
+
+
+@dataclass(frozen=True)
+class Step:
+    revision: Revision
+    changes: list[tuple[str, ...]]  # the field's name, before and after
+    rejected: list[str]
+
+
+def _in_words(name: str, value: Any, terms: Vocabulary) -> str:
+    if name == "header":
+        return write(terms.groups(value or []))
+    if isinstance(value, bool):
+        return _("yes") if value else _("no")
+    return str(value or "")
+
+
+def step(revision: Revision, terms: Vocabulary) -> Step:
+    changes = [
+        (
+            str(_NAMES[name]),
+            *(_in_words(name, side.get(name), terms) for side in (revision.before, revision.after)),
+        )
+        for name in SHOWN
+        if name in revision.after
+    ]
+    return Step(revision, changes, [terms.label(verbete) for verbete in revision.details.get("rejected", [])])

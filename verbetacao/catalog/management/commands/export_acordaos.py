@@ -1,0 +1,30 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from verbetacao.catalog.export import FORMATS, Exporter
+from verbetacao.commands import SiteCommand, replacing
+from verbetacao.corpus.models import PUBLISHED, VISIBLE, Acordao
+from verbetacao.database import snapshot
+from verbetacao.errors import UserError
+
+
+class Command(SiteCommand):
+    help = "Write the approved decisions to a file. Secret and withdrawn ones are always left out."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--output", type=Path, required=True, help="a .jsonl, .csv or .xlsx file")
+        parser.add_argument("--all", action="store_true", help="also those that await review, without a header")
+
+    def handle(self, output: Path, **options: Any) -> None:
+        kind = output.suffix.lower().removeprefix(".")
+        if kind not in FORMATS:
+            raise UserError("The output's name must end in .jsonl, .csv or .xlsx.")
+        with snapshot(), replacing(output) as out:
+            acordaos, exporter = Acordao.objects.filter(VISIBLE if options["all"] else PUBLISHED), Exporter()
+            count = acordaos.count()
+            items = tqdm(exporter.items(acordaos), total=count, disable=None, leave=False, unit=" decisions")
+            out.writelines(FORMATS[kind][0](items, exporter.extra))
+        self.stdout.write(f"Exported {count} decisions to {output}.")

@@ -1,0 +1,117 @@
+"""Find decisions by their words and fields. The pages, the queues, the export and the API all filter here."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from django import forms
+from django.db.models import BooleanField, F, Func, Q, QuerySet, Value
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext_lazy as _
+
+from ontology.folding import words
+from ontology.stemming import FUNCTION_WORDS
+from verbetacao.accounts.models import User
+from verbetacao.corpus import spellings
+from verbetacao.corpus.indexing import digits, lexeme
+from verbetacao.corpus.models import PENDING, VISIBLE, Acordao
+
+NEWEST_FIRST = (F("data").desc(nulls_last=True), F("id").desc())
+EXCERPT, LEAD = 320, 80
+_TERM = re.compile(r'(?P<minus>(?<!\S)-)?(?:["“](?P<phrase>[^"“”]*)["”]?|(?P<word>[^\s"“”]+))')
+_WORD = re.compile(r"[^\W_]+")
+
+STATUSES = {
+    "approved": (_("Approved"), Q(provenance__gt="", withdrawn=False)),
+    "reviewed": (_("Approved by an editor"), Q(provenance="reviewed", withdrawn=False)),
+    "pending": (_("Awaiting review"), PENDING),
+    "secret": (_("Under judicial secrecy"), Q(secret=True)),
+    "withdrawn": (_("Withdrawn"), Q(withdrawn=True)),
+}
+
+
+@dataclass(frozen=True)
+class Query:
+    """Words must all occur, "a phrase" in order, and -a word not at all."""
+
+    expression: str
+    lexemes: frozenset[str]
+
+    @classmethod
+    def parse(cls, text: str) -> "Query":
+        clauses: list[str] = []
+        minor: list[str] = []  # function words count only when there is nothing else
+        wanted: set[str] = set()
+        for term in _TERM.finditer(text):
+            typed = term["phrase"] or term["word"] or ""
+            folded = words(typed)
+            if not folded:
+                continue
+            clause = " <-> ".join(map(lexeme, folded))
+            if len(folded) > 1 and all(word.isdigit() for word in folded):
+                clause = f"{clause} | {digits(typed)}"
+            is_minor = len(folded) == 1 and folded[0] in FUNCTION_WORDS
+            (minor if is_minor else clauses).append(f"{'!' if term['minus'] else ''}({clause})")
+            if not term["minus"]:
+                wanted.update(lexeme(word) for word in folded if word not in FUNCTION_WORDS)
+        return cls(" & ".join(clauses or minor), frozenset(wanted))
+
+    def _matches(self, text: str) -> list[re.Match[str]]:
+        if not self.lexemes:
+            return []
+        return [word for word in _WORD.finditer(text) if not self.lexemes.isdisjoint(_lexemes(word[0]))]
+
+    def marked(self, text: str) -> SafeString:
+        pieces, start = [], 0
+        for word in self._matches(text):
+            pieces += [escape(text[start : word.start()]), f"<mark>{escape(word[0])}</mark>"]
+            start = word.end()
+        return mark_safe("".join([*pieces, escape(text[start:])]))  # noqa: S308 (each piece is escaped)
+
+    def excerpt(self, text: str) -> SafeString:
+        first = next((word.start() for word in self._matches(text[:20_000])), 0)
+        start = text.rfind(" ", 0, first - LEAD) + 1 if first > EXCERPT - LEAD else 0
+        end = len(text) if len(text) <= start + EXCERPT else max(text.rfind(" ", start, start + EXCERPT), start + LEAD)
+        return self.marked(("… " if start else "") + text[start:end] + (" …" if end < len(text) else ""))
+
+
+@lru_cache(maxsize=100_000)
+def _lexemes(typed: str) -> tuple[str, ...]:
+    return tuple(map(lexeme, words(typed)))
+
+
+def seen_by(user: User) -> QuerySet[Acordao]:
+    return Acordao.objects.all() if user.is_editor else Acordao.objects.filter(VISIBLE)
+
+
+class SearchForm(forms.Form):
+    q = forms.CharField(label=_("Search"), required=False, max_length=500)
+    status = forms.ChoiceField(
+        label=_("Status"),
+        required=False,
+        choices=[("", _("Any")), *((key, label) for key, (label, _q) in STATUSES.items())],
+    )
+    verbete = forms.CharField(label=_("Verbete"), required=False, max_length=1000)
+    tribunal = forms.CharField(
+        label=_("Court"), required=False, max_length=600, widget=forms.TextInput({"list": "courts"})
+    )
+    date_from = forms.DateField(label=_("From"), required=False, widget=forms.DateInput({"type": "date"}))
+    date_to = forms.DateField(label=_("To"), required=False, widget=forms.DateInput({"type": "date"}))
+
+
+def search(acordaos: QuerySet[Acordao], filters: dict[str, Any]) -> QuerySet[Acordao]:
+    """`filters` are SearchForm's values; absent and empty ones are ignored."""
+    if text := filters.get("q"):
+        expression = Query.parse(text).expression
+        query = Func(Value(expression), template="%(expressions)s::tsquery")
+        matches = Func(
+            F("search__vector"), query, arg_joiner=" @@ ", template="%(expressions)s", output_field=BooleanField()
+        )
+        acordaos = acordaos.filter(matches, search__isnull=False) if expression else acordaos.none()
+    acordaos = acordaos.filter(STATUSES[filters["status"]][1] if filters.get("status") else Q(withdrawn=False))
+    if label := filters.get("verbete"):
+        acordaos = acordaos.filter(verbete_ids__overlap=spellings.find([label]).get(label, []))
+    lookups = {"tribunal": "tribunal", "date_from": "data__gte", "date_to": "data__lte"}
+    return acordaos.filter(**{lookup: filters[name] for name, lookup in lookups.items() if filters.get(name)})

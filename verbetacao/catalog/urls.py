@@ -1,0 +1,13 @@
+from django.urls import path
+
+from verbetacao.catalog import views
+
+urlpatterns = [
+    path("acordaos/", views.browse, name="browse"),
+    path("acordaos/export.<slug:kind>", views.export, name="export"),
+    path("acordaos/<uuid:uuid>/", views.acordao, name="acordao"),
+    path("acordaos/<uuid:uuid>/edit/", views.correct, name="correct"),
+    path("acordaos/<uuid:uuid>/history/", views.revisions, name="history"),
+    path("revisions/<int:revision_id>/restore/<int:version>/", views.restore, name="restore"),
+    path("admin/preferences/", views.preferences, name="preferences"),
+]

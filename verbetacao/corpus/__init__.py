@@ -1,0 +1,1 @@
+"""Acórdãos, verbetes, headers, their history and the change log; import."""

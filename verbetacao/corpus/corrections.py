@@ -1,0 +1,51 @@
+"""What editors change in a decision besides approving its header."""
+
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from verbetacao.accounts.models import User
+from verbetacao.corpus import vocabulary
+from verbetacao.corpus.models import Acordao, Action, Provenance, Revision
+from verbetacao.corpus.writes import Edit, save, writing
+from verbetacao.errors import ConflictError, UserError
+
+
+class StaleError(ConflictError):
+    def __init__(self) -> None:
+        super().__init__(_("Someone changed this decision while you were working on it."))
+
+
+def unchanged_since(acordao_id: int, version: int) -> Acordao:
+    """Call inside `writing()`."""
+    acordao = Acordao.objects.filter(pk=acordao_id, version=version).first()
+    if not acordao:
+        raise StaleError
+    return acordao
+
+
+def correct(acordao_id: int, version: int, values: dict[str, Any], user: User) -> None:
+    with writing():
+        acordao = unchanged_since(acordao_id, version)
+        if acordao.body_start and "ementa" in values:
+            values = values | {"body_start": body_start(values["ementa"], acordao)}
+        save([Edit(acordao, values)], Action.CORRECT, user)
+
+
+def body_start(ementa: str, acordao: Acordao) -> int:
+    """Where the body begins in a new wording of an ementa that opens with its header."""
+    if ementa.startswith(acordao.ementa[: acordao.body_start]):
+        return acordao.body_start if len(ementa) > acordao.body_start else 0
+    return max(ementa.find(acordao.body[:40]), 0)
+
+
+def restore_header(revision: Revision, version: int, user: User) -> None:
+    """Put back the header that a revision left, with any verbete merged since then replaced."""
+    with writing():
+        acordao, terms = unchanged_since(revision.acordao_id, version), vocabulary.current()
+        header = terms.follow(revision.after.get("header", []))
+        if not header:
+            raise UserError(_("That step has no header to restore."))
+        rejected = sorted({*acordao.rejected_ids} - {entry.verbete for entry in header})
+        values = {"header": header, "provenance": Provenance.REVIEWED.value, "rejected_ids": rejected}
+        save([Edit(acordao, values)], Action.RESTORE, user)

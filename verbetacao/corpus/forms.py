@@ -1,0 +1,43 @@
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from verbetacao.corpus.reading.columns import FIELDS
+from verbetacao.corpus.reading.dates import DateOrder
+from verbetacao.corpus.reading.records import Options
+
+GUESS, NONE = "", "-"
+
+
+class ImportForm(forms.Form):
+    """How to read a file. Each column's field offers the guess first."""
+
+    date_order = forms.ChoiceField(
+        label=_("Dates"), required=False,
+        choices=[("", _("As the file shows")), (DateOrder.DAY_FIRST.value, _("Day first")), (DateOrder.MONTH_FIRST.value, _("Month first"))],
+    )  # fmt: skip
+    commas = forms.NullBooleanField(
+        label=_("Commas separate verbetes"),
+        widget=forms.Select(choices=[("", _("As the file shows")), ("true", _("yes")), ("false", _("no"))]),
+    )
+    default_tribunal = forms.CharField(label=_("Court, where a row names none"), required=False, max_length=200)
+
+    def __init__(self, data: Mapping[str, Any]) -> None:
+        super().__init__(data)
+        self.fields = {
+            name: forms.CharField(label=label, required=False, strip=False) for name, label in FIELDS.items()
+        } | self.fields
+
+    def offer(self, columns: list[str], guessed: Mapping[str, str]) -> None:
+        for name in FIELDS:
+            guess = _("Guessed: %s") % guessed[name] if name in guessed else _("Not found")
+            self.fields[name].widget = forms.Select(
+                choices=[(GUESS, guess), (NONE, _("None")), *((each, each) for each in columns)]
+            )
+
+    def options(self) -> Options:
+        values = self.cleaned_data
+        columns = {name: "" if values[name] == NONE else values[name] for name in FIELDS if values[name] != GUESS}
+        return Options(columns, values["date_order"], values["commas"], values["default_tribunal"])

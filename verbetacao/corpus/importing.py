@@ -1,0 +1,67 @@
+"""The import job: a file of decisions, merged a batch at a time."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from django.db import connection
+from django.utils.translation import gettext_noop
+
+from verbetacao.corpus.merging import Merger, Outcome, Result
+from verbetacao.corpus.reading.records import Options, Record, examine
+from verbetacao.corpus.uploads import source_path
+from verbetacao.jobs.running import Run
+
+BATCH_ROWS, BATCH_CHARACTERS = 2000, 4_000_000
+MAX_REPORTED = 10_000
+
+
+def batches(records: Iterable[Record]) -> Iterator[list[Record]]:
+    batch: list[Record] = []
+    characters = 0
+    for record in records:
+        batch.append(record)
+        characters += sum(len(cell) for cell in record.row.values() if isinstance(cell, str))
+        if len(batch) == BATCH_ROWS or characters > BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
+
+
+def _problems(outcome: Outcome) -> Iterator[dict[str, Any]]:
+    record = outcome.record
+    found = [("rejected", record.rejection), ("conflict", outcome.conflict), *(("note", note) for note in record.notes)]
+    for kind, message in found:
+        if message:
+            yield {
+                "line": record.line,
+                "id": record.values.get("source_id", "")[:100],
+                "kind": kind,
+                "message": message,
+            }
+
+
+def import_file(run: Run, path: str = "", upload: str = "", options: dict[str, Any] | None = None) -> dict[str, Any]:
+    """Each batch is whole or absent, so running an interrupted import again finishes it."""
+    run.progress(gettext_noop("Reading the file"), 0)
+    file = examine(source_path(path, upload), Options(**options or {}))
+    merger = Merger(run.job.user, f"import-{run.job.pk}")
+    counts: Counter[str] = Counter(dict.fromkeys([*Result, "conflicts"], 0))
+    problems: list[dict[str, Any]] = []
+    done = 0
+    for batch in batches(file):
+        run.progress(gettext_noop("Importing"), done / file.rows)
+        for outcome in merger.merge(batch):
+            counts[outcome.result] += 1
+            counts["conflicts"] += bool(outcome.conflicts)
+            if len(problems) < MAX_REPORTED:
+                problems.extend(_problems(outcome))
+        done += len(batch)
+        run.report(dict(counts))
+    if counts[Result.ADDED] > BATCH_ROWS:
+        # The planner would otherwise go on taking the tables for as small as they were.
+        with connection.cursor() as cursor:
+            cursor.execute("ANALYZE corpus_acordao, corpus_searchentry, corpus_verbete")
+    run.then("suggest")
+    return {**counts, "problems": problems}

@@ -1,0 +1,252 @@
+from collections.abc import Iterable
+from typing import Any, ClassVar, NamedTuple
+from uuid import uuid4
+
+from django.conf import settings
+from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex, HashIndex
+from django.contrib.postgres.search import SearchVectorField
+from django.db import models
+from django.db.models import F, Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from ontology.header import Style, flattened, grouped
+from verbetacao.database import Singleton
+
+MAX_LABEL = 1000
+MAX_EMENTA = 1_000_000
+MAX_HEADER = 200
+
+
+class Verbete(models.Model):
+    """Never deleted: history and models refer to it by id."""
+
+    label = models.TextField()
+    key = models.TextField()
+    named = models.BooleanField(
+        default=False
+    )  # an admin chose the label, so it no longer follows the commonest spelling
+    listed = models.BooleanField(default=False)  # it is in the vocabulary even while no header has it
+    confirmed = models.BooleanField(default=True)  # false for one that an editor typed, until an admin has seen it
+    retired = models.BooleanField(default=False)
+    successors = ArrayField(models.IntegerField(), default=list)  # what it was merged into (one) or split into
+    synonyms = ArrayField(models.TextField(), default=list)
+    note = models.TextField(default="")
+    code = models.TextField(default="")  # in the vocabulary that it was imported from
+    broader: "models.ManyToManyField[Verbete, Any]" = models.ManyToManyField(
+        "self", symmetrical=False, related_name="narrower"
+    )
+    uses = models.IntegerField(default=0)  # published headers
+    revision = models.BigIntegerField(db_index=True)  # grows whenever `vocabulary.current()` must see a change
+
+    class Meta:
+        indexes = (models.Index(fields=["-uses", "id"], name="verbete_by_uses"),)
+
+    def __str__(self) -> str:
+        return self.label
+
+    def get_absolute_url(self) -> str:
+        return reverse("verbete", args=[self.pk])
+
+
+class Spelling(models.Model):
+    """A way that a verbete has been written. Former names and synonyms stay here, so imports still resolve them."""
+
+    verbete = models.ForeignKey(Verbete, models.PROTECT, related_name="spellings")
+    text = models.TextField()
+    key = models.TextField()
+    uses = models.IntegerField(default=0)
+
+    class Meta:
+        indexes = (HashIndex(fields=["key"], name="spelling_by_key"),)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Entry(NamedTuple):
+    """One place in a header."""
+
+    verbete: int
+    qualifies: bool
+    typed: str
+
+
+def tidy(entries: Iterable[Entry]) -> list[Entry]:
+    """A verbete counts once in a group, and a group once in a header."""
+    groups: dict[tuple[int, ...], list[Entry]] = {}
+    for group in grouped((entry, entry.qualifies) for entry in entries):
+        once: dict[int, Entry] = {}
+        for entry in group:
+            once.setdefault(entry.verbete, entry)
+        groups.setdefault(tuple(once), list(once.values()))
+    return [Entry(entry.verbete, qualifies, entry.typed) for entry, qualifies in flattened(groups.values())]
+
+
+class Provenance(models.TextChoices):
+    """Where the approved header came from."""
+
+    NONE = "", _("Awaiting review")
+    IMPORTED = "imported", _("Imported")
+    EMENTA = "ementa", _("Taken from the ementa")
+    REVIEWED = "reviewed", _("Approved by an editor")
+
+
+PENDING = Q(provenance="", withdrawn=False)
+VISIBLE = Q(secret=False, withdrawn=False)
+PUBLISHED = VISIBLE & Q(provenance__gt="")
+
+
+class KeptManager(models.Manager["Acordao"]):
+    def get_queryset(self) -> models.QuerySet["Acordao"]:
+        return super().get_queryset().filter(discarded=False)
+
+
+class Acordao(models.Model):
+    """Changed only through `writes.save`."""
+
+    uuid = models.UUIDField(default=uuid4, unique=True)
+    source_id = models.CharField(_("Id at the source"), default="", blank=True)
+    tribunal = models.CharField(_("Court"), default="", blank=True)
+    orgao = models.CharField(_("Panel"), default="", blank=True)
+    relator = models.CharField(_("Rapporteur"), default="", blank=True)
+    processo = models.CharField(_("Process number"), default="", blank=True)
+    data = models.DateField(_("Date"), null=True, blank=True)
+    url = models.CharField(_("Link to the full text"), default="", blank=True)
+    ementa = models.TextField(_("Ementa"))
+    body_start = models.IntegerField(default=0)  # past the ementa's own header, when that was taken as the header
+    header = models.JSONField(_("Header"), default=list)
+    verbete_ids = ArrayField(models.IntegerField(), default=list)  # the header's, for the index
+    rejected_ids = ArrayField(models.IntegerField(), default=list)
+    category_verdicts = models.JSONField(_("Categories"), default=dict)  # category id: accepted or not
+    provenance = models.CharField(choices=Provenance, default=Provenance.NONE)
+    secret = models.BooleanField(_("Under judicial secrecy"), default=False)
+    withdrawn = models.BooleanField(_("Withdrawn"), default=False)
+    discarded = models.BooleanField(default=False)  # its import was undone; only its history remains in view
+    edited_fields = ArrayField(models.CharField(), default=list)  # by people, so no import may overwrite them
+    version = models.IntegerField(default=0)
+    changed_at = models.DateTimeField(default=timezone.now)
+
+    everything: ClassVar[models.Manager["Acordao"]] = models.Manager()
+    objects: ClassVar[KeptManager] = KeptManager()
+
+    class Meta:
+        indexes = (
+            GinIndex(fields=["verbete_ids"], name="acordao_by_verbete"),
+            models.Index(F("data").desc(nulls_last=True), F("id").desc(), name="acordao_by_date"),
+            models.Index(F("data").desc(nulls_last=True), F("id").desc(), condition=PENDING, name="acordao_pending"),
+            models.Index(fields=["tribunal"], name="acordao_by_court"),
+        )
+        constraints = (
+            models.CheckConstraint(
+                condition=Q(provenance="", verbete_ids=[]) | (~Q(provenance="") & ~Q(verbete_ids=[])),
+                name="approved_means_a_header",
+            ),
+            models.CheckConstraint(condition=Q(discarded=False) | Q(withdrawn=True), name="discarded_is_withdrawn"),
+        )
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, (self.tribunal, self.processo or self.source_id))) or str(_("Decision"))
+
+    def get_absolute_url(self) -> str:
+        return reverse("acordao", args=[self.uuid])
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [Entry(*entry) for entry in self.header]
+
+    @property
+    def body(self) -> str:
+        """What a model reads."""
+        return self.ementa[self.body_start :]
+
+    @property
+    def published(self) -> bool:
+        return bool(self.provenance) and not self.secret and not self.withdrawn
+
+    @property
+    def link(self) -> str:
+        """The full text's address, if it is safe to follow."""
+        return self.url if self.url.lower().startswith(("http://", "https://")) else ""
+
+
+class Source(models.Model):
+    """The row that a decision was last imported from, whole, and what identifies it in a later import."""
+
+    acordao = models.OneToOneField(Acordao, models.PROTECT, primary_key=True, db_constraint=False)
+    row = models.JSONField()
+    digests = models.JSONField()  # of each field as it was read
+    id_key = models.BigIntegerField(null=True, db_index=True)
+    fingerprint = models.BigIntegerField(db_index=True)
+
+    def __str__(self) -> str:
+        return str(self.pk)
+
+
+class SearchEntry(models.Model):
+    acordao = models.OneToOneField(
+        Acordao, models.PROTECT, primary_key=True, db_constraint=False, related_name="search"
+    )
+    vector = SearchVectorField()
+
+    class Meta:
+        indexes = (GinIndex(fields=["vector"], name="search_by_word"),)
+
+    def __str__(self) -> str:
+        return str(self.pk)
+
+
+class Action(models.TextChoices):
+    IMPORT = "import", _("Imported")
+    CREATE = "create", _("Created")
+    APPROVE = "approve", _("Header approved")
+    CORRECT = "correct", _("Details corrected")
+    RESTORE = "restore", _("Earlier header restored")
+    VOCABULARY = "vocabulary", _("Vocabulary edited")
+    HIERARCHY = "hierarchy", _("Categories reorganised")
+    UNDO = "undo", _("Undone")
+
+
+class Revision(models.Model):
+    """One step in a decision's history. A trigger refuses to change or delete it."""
+
+    acordao = models.ForeignKey(Acordao, models.PROTECT, related_name="revisions")
+    action = models.CharField(choices=Action)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, db_index=False)
+    at = models.DateTimeField(default=timezone.now)
+    before = models.JSONField()  # the fields that changed; empty for a new decision
+    after = models.JSONField()
+    details = models.JSONField(default=dict)
+    batch = models.CharField(default="", db_index=False)  # the import or vocabulary edit that it was part of
+
+    class Meta:
+        ordering = ("-id",)
+        indexes = (models.Index(fields=["batch"], name="revision_by_batch"),)
+
+    def __str__(self) -> str:
+        return self.get_action_display()
+
+
+class Change(models.Model):
+    """What a reader of this decision would see has changed. Ids are in commit order; see `writes.writing`."""
+
+    acordao = models.ForeignKey(Acordao, models.PROTECT, db_index=False, db_constraint=False)
+
+    def __str__(self) -> str:
+        return str(self.pk)
+
+
+class Preferences(Singleton):
+    header_style = models.CharField(
+        _("Header style"),
+        default=Style.KOLLEMATA.value,
+        choices=[
+            (Style.KOLLEMATA.value, "Penhora. Devedor – intimação. (Kollemata)"),
+            (Style.UPPER.value, "PENHORA. DEVEDOR – INTIMAÇÃO."),
+            (Style.DASHES.value, "PENHORA – DEVEDOR – INTIMAÇÃO."),
+            (Style.CNJ.value, "PENHORA. DEVEDOR. INTIMAÇÃO. (CNJ)"),
+        ],
+    )
+    exported_columns = ArrayField(models.TextField(), default=list, blank=True)

@@ -1,0 +1,254 @@
+"""Rows from CSV, JSON, JSON Lines and spreadsheets, gzipped or not, whatever the file is called."""
+
+import csv
+import gzip
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+from typing import IO, Any, cast
+
+import charset_normalizer
+import orjson
+from django.utils.translation import gettext as _
+
+from verbetacao.errors import UserError
+from verbetacao.spreadsheets import unescaped
+
+MB = 2**20
+MAX_FILE = 4096 * MB  # also once unpacked
+MAX_IN_MEMORY = 1024 * MB  # JSON and spreadsheets, which cannot be read a row at a time
+MAX_ROW = 20 * MB
+MAX_PACKING = 200  # no archive of decisions shrinks to less than a two-hundredth
+SAMPLE = 4 * MB
+TITLE_ROWS = 50
+DELIMITERS = ";,\t|"
+WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+# How many of these names are columns that the reader wants; zero if the row is not the table's header.
+HeaderScore = Callable[[Sequence[str]], int]
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    line: int
+    cells: dict[str, Any]
+    problem: str = ""
+
+
+class NoHeaderError(UserError):
+    """No row names the columns that the reader needs."""
+
+    def __init__(self, first_row: Sequence[str]) -> None:
+        super().__init__(", ".join(name[:40] for name in first_row[:30] if name))
+
+
+def _too_large(limit: int) -> UserError:
+    return UserError(_("The file holds more than the limit of %d MB. Split it and import each part.") % (limit // MB))
+
+
+def read(path: Path, score: HeaderScore) -> Iterator[Row]:
+    """Every row that has a value. Raises UserError if the file as a whole cannot be read."""
+    if not path.is_file():
+        raise UserError(_("There is no file at %s.") % path)
+    try:
+        with _unpacked(path) as file:
+            head = file.read(8)
+            file.seek(0)
+            rows = _workbook(file, score) if head.startswith(WORKBOOK_MARKS) else _text(file, score)
+            yield from (
+                row for row in rows if row.problem or any(value not in ("", None) for value in row.cells.values())
+            )
+    except (gzip.BadGzipFile, EOFError, zlib.error, zipfile.BadZipFile) as error:
+        raise UserError(_("The compressed file is damaged or incomplete.")) from error
+    except UnicodeError as error:
+        raise UserError(_("The file mixes text encodings. Save it as UTF-8.")) from error
+
+
+@contextmanager
+def _unpacked(path: Path) -> Iterator[IO[bytes]]:
+    size = path.stat().st_size
+    if size > MAX_FILE:
+        raise _too_large(MAX_FILE)
+    with path.open("rb") as file:
+        if not file.peek(2).startswith(b"\x1f\x8b"):
+            yield file
+            return
+        limit, unpacked = min(MAX_FILE, max(size * MAX_PACKING, 64 * MB)), gzip.GzipFile(fileobj=file)
+        if unpacked.seek(limit + 1) > limit:
+            raise _too_large(limit)
+        unpacked.seek(0)
+        yield cast("IO[bytes]", unpacked)
+
+
+def decoded(file: IO[bytes]) -> IO[str]:
+    sample = file.read(SAMPLE)
+    if len(sample) == SAMPLE:
+        # Up to a line's end and to an even length, so that no character is cut in two.
+        sample = sample[: sample.rfind(b"\n") + 1] or sample
+        sample += b"\0" * (len(sample) % 2)
+    file.seek(0)
+    encodings = ["utf_8", "utf_16", "cp1252", "latin_1"]
+    matches = charset_normalizer.from_bytes(sample, cp_isolation=encodings, threshold=100, preemptive_behaviour=False)
+    encoding = min(
+        (name for match in matches for name in match.could_be_from_charset), key=encodings.index, default="utf_8"
+    )
+    return io.TextIOWrapper(file, "utf-8-sig" if encoding == "utf_8" else encoding, newline="")
+
+
+def _lines(text: IO[str]) -> Iterator[str]:
+    for number, line in enumerate(iter(lambda: text.readline(MAX_ROW), ""), 1):
+        if len(line) == MAX_ROW:
+            raise UserError(
+                _("Line %(line)d is longer than the limit of %(limit)d MB.") % {"line": number, "limit": MAX_ROW // MB}
+            )
+        yield line.replace("\0", "")
+
+
+def _text(file: IO[bytes], score: HeaderScore) -> Iterator[Row]:
+    text = decoded(file)
+    opening = text.read(SAMPLE).lstrip()
+    text.seek(0)
+    if not opening:
+        raise UserError(_("The file is empty."))
+    if not re.match(r'\{\s*"|\[\s*[\[{\]"]', opening):
+        return _delimited(_lines(text), score)
+    # In JSON Lines a record fills a line; an object that only wraps a list of records is a JSON document.
+    lines = [line for line in opening.split("\n", 3)[:3] if line.strip()]
+    records = [record for record in map(_parsed, lines) if isinstance(record, dict)]
+    if opening[0] == "{" and records and (len(lines) > 1 or score(list(records[0]))) and lines[0].strip() != "{":
+        return (_record(number, _parsed(line)) for number, line in enumerate(_lines(text), 1) if line.strip())
+    return _document(text, score)
+
+
+def _parsed(line: str) -> Any:
+    try:
+        # PostgreSQL cannot store the null character.
+        return orjson.loads(re.sub(r"(?<!\\)((?:\\\\)*)\\u0000", r"\1", line) if "\\u0000" in line else line)
+    except orjson.JSONDecodeError as error:
+        return error
+
+
+def _record(line: int, record: Any) -> Row:
+    return Row(line, record) if isinstance(record, dict) else Row(line, {}, _("not a valid JSON object"))
+
+
+def _whole(read: Callable[[int], Any]) -> Any:
+    content = read(MAX_IN_MEMORY + 1)
+    if len(content) > MAX_IN_MEMORY:
+        raise _too_large(MAX_IN_MEMORY)
+    return content
+
+
+def _document(text: IO[str], score: HeaderScore) -> Iterator[Row]:
+    document = _parsed(_whole(text.read))
+    if isinstance(document, orjson.JSONDecodeError):
+        raise UserError(
+            _("The JSON is not valid at line %(line)d: %(error)s") % {"line": document.lineno, "error": document.msg}
+        )
+    found = max(
+        _record_lists(document, 4),
+        key=lambda records: (any(score(list(each)) for each in records[:50] if isinstance(each, dict)), len(records)),
+        default=[],
+    )
+    # Search engines wrap each record in one more object.
+    for number, record in enumerate(found, 1):
+        inner = (
+            []
+            if not isinstance(record, dict) or score(list(record))
+            else [value for value in record.values() if isinstance(value, dict) and score(list(value))]
+        )
+        yield _record(number, inner[0] if inner else record)
+
+
+def _record_lists(value: Any, depth: int) -> Iterator[list[Any]]:
+    if isinstance(value, list) and any(isinstance(item, dict) for item in value):
+        yield value
+    elif isinstance(value, dict) and depth:
+        children = list(value.values())
+        for child in children[:100]:
+            yield from _record_lists(child, depth - 1)
+        yield children if children and all(isinstance(child, dict) for child in children) else [value]
+
+
+def _delimited(lines: Iterator[str], score: HeaderScore) -> Iterator[Row]:
+    csv.field_size_limit(MAX_ROW)
+    top = list(islice(lines, TITLE_ROWS))
+
+    def fitness(delimiter: str) -> tuple[int, int]:
+        rows = [next(csv.reader([line.rstrip("\r\n")], delimiter=delimiter), []) for line in top]
+        return max((score(row), len(row)) if score(row) else (0, len(rows[0])) for row in rows)
+
+    delimiter = max(DELIMITERS, key=fitness)
+    if fitness(delimiter) == (1, 1):
+        delimiter = "\0"  # one column, whose commas and semicolons are text
+    reader = csv.reader(chain(top, lines), delimiter=delimiter, strict=True, skipinitialspace=True)
+
+    def numbered() -> Iterator[tuple[int, Sequence[Any]]]:
+        line = 1
+        try:
+            for cells in reader:
+                yield line, cells
+                line = reader.line_num + 1
+        except csv.Error as error:
+            raise UserError(
+                _("The row that starts at line %d has a quotation mark that is not closed or not doubled.") % line
+            ) from error
+
+    return _under_header(numbered(), score)
+
+
+def _workbook(file: IO[bytes], score: HeaderScore) -> Iterator[Row]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    content = io.BytesIO(_whole(file.read))
+    if (
+        zipfile.is_zipfile(content)
+        and sum(each.file_size for each in zipfile.ZipFile(content).infolist()) > MAX_IN_MEMORY
+    ):
+        raise _too_large(MAX_IN_MEMORY)
+    content.seek(0)
+    try:
+        book = CalamineWorkbook.from_filelike(content)
+        sheets = [
+            book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            for name in book.sheet_names
+        ]
+    except CalamineError as error:
+        raise UserError(_("The file is not a spreadsheet that can be read (%s).") % error) from error
+    tables = [sheet for sheet in sheets if any(score(list(map(str, row))) for row in sheet[:TITLE_ROWS])]
+    for sheet in tables or sheets[:1]:
+        yield from _under_header(enumerate(sheet, 1), score)
+
+
+def _under_header(rows: Iterable[tuple[int, Sequence[Any]]], score: HeaderScore) -> Iterator[Row]:
+    rows = iter(rows)
+    top = list(islice(rows, TITLE_ROWS))
+    names = [[str(cell).strip() for cell in cells] for _, cells in top]
+    scores = [score(row) for row in names]
+    if not any(scores):
+        raise NoHeaderError(max(names[:5], key=lambda row: sum(map(bool, row)), default=[]))
+    place = scores.index(max(scores))
+    header = names[place]
+    columns = [
+        name if name and name not in header[:number] else f"{name} ({number + 1})".strip()
+        for number, name in enumerate(header)
+    ]
+    for line, cells in chain(top[place + 1 :], rows):
+        if any(cells[len(columns) :]):
+            yield Row(line, {}, _("more cells than columns: a text that holds the separator needs quotation marks"))
+        elif list(cells) != header:  # files that were joined repeat it
+            yield Row(line, {name: _cell(cell) for name, cell in zip(columns, cells, strict=False)})
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, str):
+        return unescaped(value)
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    return value if isinstance(value, int | float) else str(value)

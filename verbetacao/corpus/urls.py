@@ -1,0 +1,9 @@
+from django.urls import path
+
+from verbetacao.corpus import views
+
+urlpatterns = [
+    path("admin/import/", views.upload, name="upload"),
+    path("admin/import/<uuid:key>/", views.preview, name="preview"),
+    path("admin/import/<int:job_id>/report.csv", views.report, name="import-report"),
+]

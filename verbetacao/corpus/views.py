@@ -1,0 +1,62 @@
+"""Importing in the browser: upload, preview, confirm, and the report."""
+
+from dataclasses import asdict
+from itertools import islice
+from pathlib import PurePath
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+
+from ontology.header import write
+from verbetacao.accounts.access import SignedInRequest, for_admins
+from verbetacao.corpus import uploads
+from verbetacao.corpus.forms import ImportForm
+from verbetacao.corpus.reading import columns, records
+from verbetacao.errors import UserError
+from verbetacao.jobs.models import Job
+from verbetacao.jobs.queueing import enqueue
+from verbetacao.spreadsheets import csv_response
+from verbetacao.web import posted, valid
+
+PREVIEWED = 8
+
+
+@for_admins
+def upload(request: SignedInRequest) -> HttpResponse:
+    form = uploads.UploadForm(posted(request), request.FILES or None)
+    if form.is_valid():
+        return redirect("preview", uploads.keep(form.cleaned_data["file"]))
+    imports = Job.objects.filter(kind="import").select_related("user").defer("log")[:15]
+    return render(request, "corpus/upload.html", {"form": form, "imports": imports})
+
+
+@for_admins
+def preview(request: SignedInRequest, key: UUID) -> HttpResponse:
+    name = uploads.name_of(key)
+    form = ImportForm(request.GET)
+    valid(form)
+    if request.method == "POST":
+        return redirect(enqueue("import", request.user, upload=name, options=asdict(form.options())))
+    path = uploads.source_path("", name)
+    context: dict[str, Any] = {"form": form, "name": PurePath(name).name}
+    try:
+        file = records.examine(path, form.options())
+    except UserError as error:
+        names = records.column_names(path)
+        context["error"] = error
+    else:
+        names = file.column_names
+        context |= {"file": file, "sample": [(record, write(record.groups)) for record in islice(file, PREVIEWED)]}
+    form.offer(names, columns.guess(names, {}))
+    return render(request, "corpus/preview.html", context | {"names": names})
+
+
+@for_admins
+def report(request: SignedInRequest, job_id: int) -> HttpResponse:
+    problems = get_object_or_404(Job, pk=job_id, kind="import").result.get("problems", [])
+    kinds = {"rejected": _("Rejected"), "conflict": _("Conflict"), "note": _("Note")}
+    rows = [(each["line"], each["id"], kinds[each["kind"]], each["message"]) for each in problems]
+    return csv_response(f"import-{job_id}.csv", [(_("Line"), "id", _("Kind"), _("Problem")), *rows])

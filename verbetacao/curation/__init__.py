@@ -1,0 +1,1 @@
+"""The vocabulary and the hierarchy of categories: versions, edits and undo."""

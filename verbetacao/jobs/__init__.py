@@ -1,0 +1,1 @@
+"""Background work, with a row in the database for each job."""

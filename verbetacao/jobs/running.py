@@ -1,0 +1,137 @@
+"""The one place where jobs run, in a worker or in a command."""
+
+import logging
+import socket
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db import InterfaceError, connection
+from django.db.models import F, TextField, Value
+from django.db.models.functions import Concat
+from django.utils import timezone, translation
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext as _
+from tqdm import tqdm
+
+from verbetacao.database import Lock, scalar
+from verbetacao.errors import UserError
+from verbetacao.jobs import queueing
+from verbetacao.jobs.kinds import KINDS
+from verbetacao.jobs.models import Job, State
+
+logger = logging.getLogger(__name__)
+SECONDS_BETWEEN_UPDATES = 0.5
+Watcher = Callable[[str, float], None]
+
+
+class CancelledError(Exception):
+    pass
+
+
+@dataclass
+class Run:
+    """What a job's function uses to report, and to start what comes next."""
+
+    job: Job
+    watcher: Watcher | None = None
+    following: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
+    updated_at: float = 0
+
+    def progress(self, stage: str, done: float) -> None:
+        """`stage` is an untranslated message. This is also where a cancelled job stops."""
+        if self.watcher:
+            self.watcher(stage, done)
+        if stage != self.job.stage:
+            self.log(_(stage))
+        elif time.monotonic() - self.updated_at < SECONDS_BETWEEN_UPDATES:
+            return
+        self.job.stage, self.updated_at = stage, time.monotonic()
+        if not Job.objects.filter(pk=self.job.pk, cancelling=False).update(stage=stage, done=min(done, 1)):
+            raise CancelledError
+
+    def log(self, message: str) -> None:
+        line = f"{timezone.localtime():%H:%M:%S}  {message}\n"
+        Job.objects.filter(pk=self.job.pk).update(log=Concat("log", Value(line), output_field=TextField()))
+
+    def report(self, result: dict[str, Any]) -> None:
+        """Keep the result so far, for the job's page and for a later attempt."""
+        self.job.result = result
+        Job.objects.filter(pk=self.job.pk).update(result=result)
+
+    def then(self, kind: str, **arguments: Any) -> None:
+        if self.job.queue:
+            queueing.enqueue(kind, self.job.user, **arguments)
+        else:
+            self.following.append((kind, arguments))
+
+
+def execute(job_id: int, watcher: Watcher | None = None) -> Run | None:
+    """Run the job, unless another process has it or it is no longer waiting.
+
+    The lock lives as long as this connection. A process that loses one loses the other, and can write no more.
+    """
+    if not scalar("SELECT pg_try_advisory_lock(%s, %s)", int(Lock.JOB), job_id):
+        return None
+    try:
+        # So that the lock of a machine that lost power is freed in minutes, not hours.
+        scalar(
+            "SELECT set_config('tcp_keepalives_idle', '60', false), set_config('tcp_keepalives_interval', '10', false)"
+        )
+        claimed = Job.objects.filter(pk=job_id, state=State.QUEUED).update(
+            state=State.RUNNING,
+            attempts=F("attempts") + 1,
+            worker=socket.gethostname(),
+            started_at=timezone.now(),
+            stage="",
+            done=0,
+        )
+        if not claimed:
+            return None
+        run = Run(Job.objects.select_related("user").get(pk=job_id), watcher)
+        with translation.override(run.job.language):
+            _perform(run)
+        return run
+    finally:
+        if connection.is_usable():
+            scalar("SELECT pg_advisory_unlock(%s, %s)", int(Lock.JOB), job_id)
+
+
+def _perform(run: Run) -> None:
+    job, session = run.job, connection.connection
+    try:
+        job.result = import_string(KINDS[job.kind].function)(run, **job.arguments)
+        job.state, job.done = State.DONE, 1
+    except (CancelledError, KeyboardInterrupt):
+        job.state = State.CANCELLED
+    except (UserError, OSError) as error:
+        job.state, job.error = State.FAILED, str(error)
+    except Exception as error:
+        if connection.connection is not session or not connection.is_usable():
+            # The database went away. The job stays as it is, and the sweep puts it back in line.
+            raise InterfaceError(f"The database connection was lost during job {job.pk}.") from error
+        logger.exception("Job %s failed.", job.pk)
+        job.state, job.error = (
+            State.FAILED,
+            _("An unexpected error stopped it (%s). The server's log has the details.") % type(error).__name__,
+        )
+    job.finished_at = timezone.now()
+    job.save(update_fields=["state", "result", "error", "finished_at", *(["done"] if job.state == State.DONE else [])])
+
+
+def run_here(kind: str, **arguments: Any) -> Job:
+    """For commands: run a job, and those that follow it, in this process. Raises unless it gets done."""
+    job = queueing.create(kind, arguments, queue="")
+    with tqdm(total=1, disable=None, leave=False, bar_format="{desc} {percentage:3.0f}% {bar} {elapsed}") as bar:
+
+        def show(stage: str, done: float) -> None:
+            bar.n = min(done, 1)
+            bar.set_description_str(_(stage))
+
+        run = execute(job.pk, show)
+    if run is None or run.job.state != State.DONE:
+        raise UserError((run and run.job.error) or _("The job was cancelled."))
+    for following, its_arguments in run.following:
+        run_here(following, **its_arguments)
+    return run.job

@@ -1,0 +1,55 @@
+"""The Celery side of jobs. Tasks only pass an id on."""
+
+import logging
+from contextlib import suppress
+from typing import Any
+
+from celery import signals
+from django.db import Error, close_old_connections
+from django.utils import timezone
+
+from verbetacao.celery import app
+from verbetacao.errors import ConflictError
+from verbetacao.jobs import queueing, running
+from verbetacao.jobs.models import Process
+
+logger = logging.getLogger(__name__)
+
+
+@app.task(name="run_job")
+def run_job(job_id: int) -> None:
+    close_old_connections()
+    running.execute(job_id)
+
+
+@app.task(name="start_job")
+def start_job(kind: str, **arguments: Any) -> None:
+    """For schedules. Beat can fire twice, and then the second finds the first under way."""
+    close_old_connections()
+    with suppress(ConflictError):
+        queueing.enqueue(kind, **arguments)
+
+
+@app.task(name="sweep")
+def sweep() -> None:
+    # Only beat sends this, so its arrival shows that beat is alive.
+    _heard_from("beat", ["beat"])
+    queueing.sweep()
+
+
+def _heard_from(name: str, queues: list[str]) -> None:
+    try:
+        close_old_connections()
+        Process(name, queues, timezone.now()).save()
+    except Error:
+        logger.warning("The database is not answering.")
+
+
+@signals.heartbeat_sent.connect
+def _worker_is_alive(sender: Any, **details: Any) -> None:
+    _heard_from(sender.eventer.hostname, sorted(app.amqp.queues.consume_from))
+
+
+@signals.beat_init.connect
+def _sweep_at_once(**details: Any) -> None:
+    sweep.delay()

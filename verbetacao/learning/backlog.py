@@ -1,0 +1,62 @@
+"""The job that keeps a stored suggestion for each decision that awaits review."""
+
+from contextlib import suppress
+from typing import Any
+
+from django.db.models import F
+from django.utils.translation import gettext_noop
+
+from verbetacao.corpus import vocabulary
+from verbetacao.corpus.models import PENDING, Acordao
+from verbetacao.database import upsert
+from verbetacao.errors import ConflictError
+from verbetacao.jobs.running import Run
+from verbetacao.learning.models import ModelVersion, Suggestion
+
+BATCH = 500
+PART = 5000  # more than this is shared out among the workers
+
+
+def refresh(run: Run, first: int = 0, last: int | None = None, everything: bool = False) -> dict[str, Any]:
+    """`everything` redoes even those that the current model made, after an edit to the vocabulary or hierarchy."""
+    current = ModelVersion.objects.filter(current=True).values_list("pk", flat=True).first()
+    if current is None:
+        # After an upload, the first model trains by itself. After a command, that is the next command's job.
+        if run.job.queue and vocabulary.current().offered:
+            with suppress(ConflictError):
+                run.then("train")
+        return {"suggested": 0}
+    wanted = Acordao.objects.filter(PENDING, pk__gte=first, **({"pk__lte": last} if last else {}))
+    if not everything:
+        fresh = Suggestion.objects.filter(model=current, acordao_version=F("acordao__version"))
+        wanted = wanted.exclude(pk__in=fresh.values("pk"))
+    ids = list(wanted.order_by("pk").values_list("pk", flat=True))
+    if run.job.queue and len(ids) > PART:
+        parts = [ids[start : start + PART] for start in range(0, len(ids), PART)]
+        for part in parts:
+            run.then("suggest", first=part[0], last=part[-1], everything=everything)
+        return {"parts": len(parts)}
+    for start in range(0, len(ids), BATCH):
+        run.progress(gettext_noop("Suggesting"), start / len(ids))
+        _suggest(list(Acordao.objects.filter(pk__any=ids[start : start + BATCH]).order_by("pk")))
+    return {"suggested": len(ids)}
+
+
+def _suggest(acordaos: list[Acordao]) -> None:
+    # Imported here so that an import with nothing to suggest does not wait for the engine to load.
+    from verbetacao.learning import serving
+    from verbetacao.learning.examples import document_of
+
+    engine = serving.engine()
+    rows = [
+        Suggestion(
+            acordao=acordao,
+            acordao_version=acordao.version,
+            model=engine.version,
+            ranked=[(verbete, round(probability, 4)) for verbete, probability in proposal.ranked],
+            header=[entry[:2] for entry in proposal.header],
+            certainty=proposal.certainty,
+        )
+        for acordao, proposal in zip(acordaos, engine.propose([document_of(each) for each in acordaos]), strict=True)
+    ]
+    upsert(rows, ["acordao_version", "model", "ranked", "header", "category_ids", "certainty"])

@@ -1,0 +1,40 @@
+"""The corpus as the engine's plain data."""
+
+from dataclasses import dataclass
+
+from django.db.models import Max
+
+from classifier.records import Document, Example
+from verbetacao.corpus import vocabulary
+from verbetacao.corpus.models import PUBLISHED, Acordao, Change
+from verbetacao.database import snapshot
+
+
+def document_of(acordao: Acordao) -> Document:
+    return Document(acordao.body, acordao.tribunal, acordao.data)
+
+
+@dataclass(frozen=True)
+class TrainingSet:
+    examples: list[Example]
+    labels: dict[int, str]
+    listed: set[int]
+    last_change: int
+
+
+def training_set() -> TrainingSet:
+    """Published decisions alone: a model never learns from its own proposals, nor from a secret decision."""
+    with snapshot():
+        terms = vocabulary.current()
+        offered = terms.offered
+        rows = Acordao.objects.filter(PUBLISHED).order_by("pk")
+        examples = []
+        for pk, ementa, start, court, day, header, rejected in rows.values_list(
+            "pk", "ementa", "body_start", "tribunal", "data", "header", "rejected_ids"
+        ).iterator(5000):
+            if kept := [entry for entry in header if entry[0] in offered]:
+                labels, qualifies, _ = zip(*kept, strict=True)
+                rejected_now = [now for each in rejected for now in terms.resolve(each)]
+                examples.append(Example(pk, Document(ementa[start:], court, day), labels, qualifies, rejected_now))
+        listed = {verbete for verbete in offered if terms.terms[verbete].listed}
+        return TrainingSet(examples, offered, listed, Change.objects.aggregate(last=Max("pk"))["last"] or 0)

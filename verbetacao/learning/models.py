@@ -1,0 +1,77 @@
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from verbetacao.corpus.models import Acordao
+from verbetacao.database import Singleton
+
+KNOWS_LITTLE_BELOW = 100  # approved decisions
+
+
+class Verdict(models.TextChoices):
+    FIRST = "first", _("Put in service: there was no usable model to compare it with.")
+    UNTESTED = "untested", _("Put in service: too few decisions to compare models, so the newest is used.")
+    NO_WORSE = "no_worse", _("Put in service: it is no worse than the model before it.")
+    WORSE = "worse", _("Not put in service: it is clearly worse than the current model.")
+    PAUSED = "paused", _("Not put in service: automatic promotion is paused.")
+
+
+class ModelVersion(models.Model):
+    """A trained model. Its files and scores never change."""
+
+    created_at = models.DateTimeField(auto_now_add=True)
+    folder = models.CharField()  # in the storage; empty once pruned
+    decisions = models.IntegerField()
+    verbetes = models.IntegerField()
+    last_change = models.BigIntegerField()  # in the change log, when its training set was read
+    seconds = models.FloatField()
+    scores = models.JSONField()
+    f1_by_decision = models.JSONField()  # for comparing two versions on the same held-out decisions
+    weakest = models.JSONField(default=list)  # [verbete, held-out uses, times proposed, times right]
+    verdict = models.CharField(choices=Verdict)
+    difference = models.FloatField(null=True)  # in F1@5, from the model that was in service
+    current = models.BooleanField(default=False)
+    served_at = models.DateTimeField(null=True)  # when it last went into service
+    unreadable = models.TextField(default="")
+
+    class Meta:
+        ordering = ("-id",)
+        constraints = (
+            models.UniqueConstraint(fields=["current"], condition=models.Q(current=True), name="one_current_model"),
+        )
+
+    def __str__(self) -> str:
+        return gettext("Model %d") % self.pk
+
+    def get_absolute_url(self) -> str:
+        return reverse("model", args=[self.pk])
+
+    @property
+    def knows_little(self) -> bool:
+        return self.decisions < KNOWS_LITTLE_BELOW
+
+    @property
+    def usable(self) -> bool:
+        return bool(self.folder) and not self.unreadable
+
+
+class Suggestion(models.Model):
+    """What a model proposed for a decision that awaits review. It orders the queues, and is never exported."""
+
+    acordao = models.OneToOneField(Acordao, models.PROTECT, primary_key=True)
+    acordao_version = models.IntegerField()
+    model = models.ForeignKey(ModelVersion, models.PROTECT)
+    ranked = models.JSONField()  # [verbete, probability]
+    header = models.JSONField()  # [verbete, qualifies]
+    category_ids = ArrayField(models.IntegerField(), default=list)
+    certainty = models.FloatField(db_index=True)
+
+    def __str__(self) -> str:
+        return str(self.pk)
+
+
+class Policy(Singleton):
+    paused = models.BooleanField(default=False)  # automatic promotion, since a rollback
+    min_changes = models.PositiveIntegerField(_("Retrain once this many decisions have changed"), default=20)

@@ -1,0 +1,142 @@
+"""The model in service, in today's vocabulary. Each call checks for a newer one, so no process needs a restart."""
+
+import logging
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+
+from django.db import Error, connection
+from django.utils.translation import gettext as _
+
+from classifier.files import UnreadableModelError
+from classifier.model import Model
+from classifier.records import Document, Evidence, Prediction, Verdicts
+from verbetacao.corpus import vocabulary
+from verbetacao.corpus.models import Entry, tidy
+from verbetacao.corpus.vocabulary import Vocabulary
+from verbetacao.errors import ConflictError, UserError
+from verbetacao.jobs.queueing import enqueue
+from verbetacao.learning import storage
+from verbetacao.learning.models import ModelVersion
+
+logger = logging.getLogger(__name__)
+
+
+class NoModelError(UserError):
+    pass
+
+
+@dataclass(frozen=True)
+class Proposal:
+    ranked: list[tuple[int, float]]
+    header: list[Entry]
+
+    @property
+    def proposed(self) -> set[int]:
+        return {entry.verbete for entry in self.header}
+
+    @property
+    def certainty(self) -> float:
+        """The F1 that the proposed header can expect."""
+        proposed = self.proposed
+        expected_hits = sum(probability for verbete, probability in self.ranked if verbete in proposed)
+        return 2 * expected_hits / (len(proposed) + sum(probability for _, probability in self.ranked) + 1e-9)
+
+
+@dataclass(frozen=True)
+class Engine:
+    version: ModelVersion
+    terms: Vocabulary
+    model: Model
+    successors: dict[int, list[int]]  # of the model's verbetes that have since been merged or split
+
+    def propose(self, documents: Sequence[Document]) -> list[Proposal]:
+        return [self._today(prediction) for prediction in self.model.predict(documents)]
+
+    def rerank(self, document: Document, verdicts: Verdicts) -> Proposal:
+        """The verbetes not yet judged."""
+        accepted, rejected = (
+            {old for now in each for old in self._forebears(now)} for each in (verdicts.accepted, verdicts.rejected)
+        )
+        proposal = self._today(self.model.rerank(document, Verdicts(accepted, rejected)))
+        return Proposal([pair for pair in proposal.ranked if pair[0] not in accepted | rejected], [])
+
+    def explain(self, document: Document, verbetes: Sequence[int]) -> dict[int, Evidence]:
+        families = {verbete: self._forebears(verbete) for verbete in verbetes}
+        found = self.model.explain(document, list({each for family in families.values() for each in family}))
+        evidence = {verbete: [found[each] for each in family if each in found] for verbete, family in families.items()}
+        return {
+            verbete: Evidence(
+                sorted({passage for part in parts for passage in part.passages}),
+                list(dict.fromkeys(example for part in parts for example in part.examples)),
+            )
+            for verbete, parts in evidence.items()
+        }
+
+    def _forebears(self, verbete: int) -> list[int]:
+        return [verbete, *(old for old, now in self.successors.items() if verbete in now)]
+
+    def _today(self, prediction: Prediction) -> Proposal:
+        ranked, header = prediction.ranked, prediction.header
+        if self.successors and any(verbete in self.successors for verbete, _ in ranked):
+            missed: dict[int, float] = {}
+            for verbete, probability in ranked:
+                for now in self.successors.get(verbete, [verbete]):
+                    missed[now] = missed.get(now, 1) * (1 - probability)
+            ranked = sorted(((verbete, 1 - chance) for verbete, chance in missed.items()), key=lambda pair: -pair[1])
+            header = [
+                (now, qualifies) for verbete, qualifies in header for now in self.successors.get(verbete, [verbete])
+            ]
+            return Proposal(ranked, tidy(self.terms.entry(*place) for place in header))
+        return Proposal(ranked, [self.terms.entry(*place) for place in header])
+
+
+@lru_cache(maxsize=1)
+def _stored(folder: str) -> Model:
+    return storage.fetch(Model, folder)
+
+
+@lru_cache(maxsize=1)
+def _in_vocabulary(folder: str, terms: Vocabulary) -> tuple[Model, dict[int, list[int]]]:
+    model, offered = _stored(folder), terms.offered
+    replaced = {
+        term.id: [now for now in terms.resolve(term.id) if now in offered]
+        for term in terms.terms.values()
+        if term.successors
+    }
+    successors = {old: now for old, now in replaced.items() if now and old in model.columns}
+    return model.with_vocabulary(offered | dict.fromkeys(successors, "")), successors
+
+
+def engine() -> Engine:
+    version = ModelVersion.objects.filter(current=True).defer("f1_by_decision", "weakest").first()
+    terms = vocabulary.current()
+    if version is None and terms.offered:
+        raise NoModelError(
+            _("No model has been trained yet. Train one on the Models page, or with `verbetacao train`.")
+        )
+    if version is None:
+        raise NoModelError(
+            _(
+                "There are no verbetes to suggest yet. Import decisions that have headers, or a list of verbetes, and train."
+            )
+        )
+    try:
+        return Engine(version, terms, *_in_vocabulary(version.folder, terms))
+    except UnreadableModelError as error:
+        if ModelVersion.objects.filter(pk=version.pk, unreadable="").update(unreadable=str(error)):
+            logger.error("Model %s cannot be read, and will be retrained: %s", version.pk, error)
+            with suppress(ConflictError):
+                enqueue("train")
+        raise NoModelError(
+            _("The model's files cannot be read. A new one is being trained; `verbetacao train` also does that.")
+        ) from error
+
+
+def warm_up() -> None:
+    """Load the model and its compiled loops, so that a process's first editor does not wait for them."""
+    with suppress(UserError, Error):
+        ready, document = engine(), Document("Registro de imóveis.")
+        ready.explain(document, [verbete for verbete, _ in ready.propose([document])[0].ranked])
+    connection.close()

@@ -1,0 +1,1 @@
+"""Runs a site on one machine: PostgreSQL, Redis, web, workers and beat."""

@@ -1,0 +1,30 @@
+"""The command line of each long-running part of a site, for `up` and for containers alike."""
+
+import os
+import sys
+from importlib.util import find_spec
+
+from verbetacao.home import site_id
+
+SERVICES = ("web", "worker", "trainer", "gpu", "beat")
+# Queues and threads. Threads rather than forks, which CUDA does not survive; the engine's loops release the GIL.
+WORKERS = {"worker": ("default", 4), "trainer": ("training", 1), "gpu": ("gpu", 1)}
+
+
+def available() -> list[str]:
+    return [name for name in SERVICES if name != "gpu" or find_spec("torch")]
+
+
+def command(service: str, bind: str, label: str = "") -> list[str]:
+    python = [sys.executable, "-P", "-m"]
+    if service == "web":
+        workers = os.environ.get("WEB_CONCURRENCY") or str(min(max(os.cpu_count() or 1, 2), 6))
+        options = ["--bind", bind, "--workers", workers, "--threads", "4", "--graceful-timeout", "3"]
+        return [*python, "gunicorn", "verbetacao.wsgi", *options, "--no-control-socket", "--log-level", "warning"]
+    celery = [*python, "celery", "--quiet", "--app", "verbetacao.celery"]
+    if service == "beat":
+        return [*celery, "beat", "--max-interval", "5"]
+    queue, threads = WORKERS[service]
+    name = f"{service}-{label or site_id()[:4]}@%h"
+    options = ["--queues", queue, "--pool", "threads", "--concurrency", str(threads), "--hostname", name]
+    return [*celery, "worker", *options, "--heartbeat-interval", "10", "--without-gossip", "--without-mingle"]

@@ -1,0 +1,1 @@
+"""The queues, the editor's screen and the dashboard."""

@@ -1,0 +1,94 @@
+"""Autocomplete over the vocabulary, in memory: by word beginnings, then synonyms, then with typos forgiven."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from heapq import nlargest
+from math import log1p
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from ontology.folding import fold, words
+from ontology.stemming import FUNCTION_WORDS
+from verbetacao.corpus.vocabulary import Vocabulary
+
+SHOWN = 8
+MAX_WORDS = 8
+
+
+@dataclass(frozen=True)
+class Match:
+    verbete: int
+    synonym: str  # the other name that matched, if it was not the label
+
+
+@lru_cache(maxsize=500_000)
+def _spaced(name: str) -> str:
+    return f" {fold(name)} "
+
+
+@lru_cache(maxsize=1)
+def _names(terms: Vocabulary) -> list[tuple[str, int, str]]:
+    """Each name folded, with its verbete and the name itself if it is not the label. Merged verbetes lend theirs."""
+    names = []
+    for term in terms.terms.values():
+        if term.successors or term.synonyms:
+            others = [term.label, *term.synonyms] if term.successors else term.synonyms
+            names += [
+                (_spaced(name), now, name)
+                for name in others
+                for now in terms.resolve(term.id)
+                if not terms.terms[now].retired
+            ]
+        if term.offered:
+            names.append((_spaced(term.label), term.id, ""))
+    return names
+
+
+@lru_cache(maxsize=1)
+def _words(terms: Vocabulary) -> list[str]:
+    return list(set("".join(name for name, _, _ in _names(terms)).split()))
+
+
+def _corrections(word: str, terms: Vocabulary) -> set[str]:
+    """What the typist may have meant: words, or beginnings of words, a slip or two away."""
+    if len(word) < 4 or word.isdigit():
+        return {word}
+    known = _words(terms)
+    slips = 1 if len(word) < 8 else 2
+    choices = [*known, *{each[: len(word)] for each in known}]
+    return {
+        word,
+        *(choice for choice, _, _ in process.extract(word, choices, scorer=OSA.distance, score_cutoff=slips, limit=6)),
+    }
+
+
+def complete(text: str, terms: Vocabulary, expected: Sequence[int] = ()) -> list[Match]:
+    """`expected` are the verbetes that the model thinks likely for this decision, best first."""
+    typed = words(text)
+    wanted = ([word for word in typed if word not in FUNCTION_WORDS] or typed)[:MAX_WORDS]
+    phrase, likelihood = (
+        f" {' '.join(typed)}",
+        {verbete: 6 - 3 * place / len(expected) for place, verbete in enumerate(expected)},
+    )
+    scores: dict[int, tuple[float, str]] = {}
+    for forgiving in (False, True):
+        if not wanted or len(scores) >= SHOWN // 2:
+            break
+        names = _names(terms)
+        for word in wanted:
+            beginnings = _corrections(word, terms) if forgiving else {word}
+            names = list(
+                {name for beginning in beginnings for start in [f" {beginning}"] for name in names if start in name[0]}
+            )
+        for name, verbete, synonym in names:
+            score = (
+                likelihood.get(verbete, 0) + 0.5 * log1p(terms.terms[verbete].uses) - len(name) / 40 - 0.1 * bool(synonym)
+                + 1.5 * name.startswith(phrase) + 20 * (name == f"{phrase} ") - 20 * forgiving
+            )  # fmt: skip
+            scores[verbete] = max(scores.get(verbete, (score, synonym)), (score, synonym))
+    return [
+        Match(verbete, scores[verbete][1])
+        for verbete in nlargest(SHOWN, scores, key=lambda verbete: (scores[verbete], -verbete))
+    ]

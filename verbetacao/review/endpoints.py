@@ -1,0 +1,154 @@
+"""The calls behind the editor's screen. They take and give JSON."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from classifier.records import Verdicts
+from ontology import header as grammar
+from ontology.cleaning import one_line
+from verbetacao.accounts.access import SignedInRequest, for_editors
+from verbetacao.accounts.models import Role, User
+from verbetacao.catalog import history
+from verbetacao.catalog.forms import checked_ementa
+from verbetacao.catalog.search import SearchForm
+from verbetacao.corpus import spellings, vocabulary
+from verbetacao.corpus.corrections import StaleError
+from verbetacao.corpus.models import MAX_HEADER, MAX_LABEL, Acordao
+from verbetacao.errors import UserError
+from verbetacao.review import approving, cards, completion, leases, requests
+from verbetacao.review.models import Flag
+from verbetacao.review.queues import QUEUES, Queue
+from verbetacao.web import json_response, valid
+
+
+def _subject(sent: dict[str, Any]) -> Acordao:
+    if sent.get("uuid"):
+        return get_object_or_404(Acordao.objects, uuid=sent["uuid"])
+    try:
+        return Acordao(ementa=checked_ementa(sent.get("text", "")))
+    except ValidationError as error:
+        raise UserError(error.messages[0]) from error
+
+
+def _next(place: dict[str, Any], user: User) -> dict[str, Any]:
+    query = QueryDict(place["query"])
+    name = query["queue"] if query.get("queue") in QUEUES else "newest"
+    filters = valid(SearchForm(query)) if query.keys() - {"queue"} else {}
+    queue = Queue(str(name), user, filters, place["since"], place["skipped"])
+    acordao = queue.next()
+    return {"card": cards.card(acordao)} if acordao else {"empty": queue.why_empty()}
+
+
+@for_editors
+@require_POST
+def move(request: SignedInRequest) -> HttpResponse:
+    sent = requests.read(requests.Move, request)
+    if sent.get("leaving"):
+        leases.release(request.user, acordao__uuid=sent["leaving"])
+    if not sent.get("uuid") and "text" not in sent:
+        return json_response(_next(sent["place"], request.user))
+    acordao = _subject(sent)
+    return json_response({"card": cards.card(acordao, leases.holder(acordao.pk, request.user) if acordao.pk else "")})
+
+
+@for_editors
+@require_POST
+def approve(request: SignedInRequest) -> HttpResponse:
+    sent = requests.read(requests.Approve, request)
+    acordao, submission = _subject(sent), approving.Submission(**sent["submission"])
+    try:
+        acordao = approving.approve(acordao, submission, request.user)
+    except StaleError as error:
+        return json_response({"error": str(error), **_missed(acordao, submission.version)}, 409)
+    return json_response({"saved": acordao.uuid} | (_next(sent["place"], request.user) if "place" in sent else {}))
+
+
+def _missed(acordao: Acordao, version: int) -> dict[str, Any]:
+    """What happened since the editor opened it, and the decision as it is now."""
+    acordao = get_object_or_404(Acordao.objects, pk=acordao.pk)
+    revisions, terms = (
+        acordao.revisions.select_related("user")[: min(max(acordao.version - version, 1), 10)],
+        vocabulary.current(),
+    )
+    changes = [
+        {"who": f"{revision} ({revision.user})" if revision.user else str(revision), "field": name, "now": after[:600]}
+        for revision in revisions
+        for name, _before, after in history.step(revision, terms).changes or [("", "", "")]
+    ]
+    return {"changes": changes, "card": cards.card(acordao)}
+
+
+@for_editors
+@require_POST
+def rerank(request: SignedInRequest) -> HttpResponse:
+    sent, known = requests.read(requests.Rerank, request), vocabulary.current().terms
+    accepted, rejected = ([verbete for verbete in sent[name] if verbete in known] for name in ("accepted", "rejected"))
+    return json_response(cards.reranked(_subject(sent), Verdicts(accepted, rejected)))
+
+
+@for_editors
+@require_POST
+def hold(request: SignedInRequest) -> HttpResponse:
+    """Renews the lease."""
+    acordao = get_object_or_404(Acordao.objects.only("pk"), uuid=requests.read(requests.Subject, request).get("uuid"))
+    return json_response({"held_by": leases.holder(acordao.pk, request.user)})
+
+
+@for_editors
+@require_POST
+def leave(request: SignedInRequest) -> HttpResponse:
+    leases.release(request.user, acordao__uuid=requests.read(requests.Subject, request).get("uuid"))
+    return json_response({})
+
+
+@for_editors
+@require_POST
+def flag(request: SignedInRequest) -> HttpResponse:
+    sent = requests.read(requests.Flagged, request)
+    colleague = User.objects.filter(pk=sent["colleague"], role__gte=Role.EDITOR, is_active=True).first()
+    Flag.objects.create(acordao=_subject(sent), author=request.user, colleague=colleague, comment=sent["comment"])
+    return json_response({})
+
+
+@for_editors
+def complete(request: SignedInRequest) -> HttpResponse:
+    text, terms = one_line(request.GET.get("q", "")[:MAX_LABEL]), vocabulary.current()
+    expected = [
+        int(each) for each in request.GET.get("expected", "").split(",")[:50] if each.isdecimal() and len(each) < 10
+    ]
+    matches = [
+        {"id": match.verbete, "label": term.label, "synonym": match.synonym, "uses": term.uses}
+        for match in completion.complete(text, terms, expected)
+        for term in [terms.terms[match.verbete]]
+    ]
+    exists = any(
+        terms.terms[verbete].offered for verbete in spellings.find([text]).get(text, []) if verbete in terms.terms
+    )
+    return json_response({"matches": matches, "new": "" if exists or not any(map(str.isalnum, text)) else text})
+
+
+@for_editors
+@require_POST
+def parse(request: SignedInRequest) -> HttpResponse:
+    """A header typed as text. Each label that is not a verbete yet comes with its near matches."""
+    typed = grammar.flattened(grammar.parse(requests.read(requests.Subject, request).get("text", "")[: 10 * MAX_LABEL]))
+    if len(typed) > MAX_HEADER or any(len(label) > MAX_LABEL for label, _qualifies in typed):
+        raise UserError(_("This is too long for a header."))
+    known, terms = spellings.find(label for label, _qualifies in typed), vocabulary.current()
+    header = []
+    for label, qualifies in typed:
+        if label in known:
+            header += cards.entries((terms.entry(verbete, qualifies) for verbete in known[label]), terms)
+        else:
+            near = (
+                [terms.label(match.verbete) for match in completion.complete(label, terms)[:3]]
+                if len(typed) <= 30
+                else []
+            )
+            header.append({"id": None, "label": label, "qualifies": qualifies, "near": near})
+    return json_response({"header": header})

@@ -1,0 +1,22 @@
+from django.urls import path
+
+from verbetacao.review import endpoints, views
+
+CALLS = (
+    endpoints.move,
+    endpoints.approve,
+    endpoints.rerank,
+    endpoints.hold,
+    endpoints.leave,
+    endpoints.flag,
+    endpoints.complete,
+    endpoints.parse,
+)
+
+urlpatterns = [
+    path("", views.home, name="home"),
+    path("review/", views.workbench, name="review"),
+    path("review/<uuid:uuid>/", views.workbench, name="review"),
+    path("review/pasted/", views.workbench, name="paste"),
+    *(path(f"review/calls/{call.__name__}/", call, name=f"review-{call.__name__}") for call in CALLS),
+]

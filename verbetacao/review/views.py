@@ -1,0 +1,50 @@
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+
+from ontology.header import PUNCTUATION, Style
+from verbetacao.accounts.access import SignedInRequest, for_editors, for_readers
+from verbetacao.accounts.models import Role, User
+from verbetacao.corpus import vocabulary
+from verbetacao.corpus.models import PENDING, PUBLISHED, Acordao, Preferences
+from verbetacao.jobs.models import ACTIVE, Job
+from verbetacao.learning.models import ModelVersion
+from verbetacao.review.queues import QUEUES, Queue
+
+
+@for_readers
+def home(request: SignedInRequest) -> HttpResponse:
+    context: dict[str, object] = {
+        "published": Acordao.objects.filter(PUBLISHED).count(),
+        "verbetes": len(vocabulary.current().offered),
+        "model": ModelVersion.objects.filter(current=True).defer("f1_by_decision", "weakest").first(),
+    }
+    if request.user.is_editor:
+        context |= {
+            "pending": Acordao.objects.filter(PENDING).count(),
+            "flagged": Queue("flagged", request.user, {}, timezone.now(), []).members().count(),
+            "running": Job.objects.filter(state__in=ACTIVE).defer("log", "result")[:3],
+        }
+    return render(request, "review/home.html", context)
+
+
+@for_editors
+def workbench(request: SignedInRequest, uuid: UUID | None = None) -> HttpResponse:
+    between, before_qualifier, upper = PUNCTUATION[Style(Preferences.load().header_style)]
+    setup = {
+        "uuid": uuid,
+        "pasted": request.POST.get("text"),
+        "user": request.user.pk,
+        "since": timezone.now(),
+        "style": {"between": between, "qualifier": before_qualifier, "upper": upper},
+    }
+    queue = request.GET.get("queue", "newest")
+    context = {
+        "setup": setup,
+        "queue": queue,
+        "queues": {name: label for name, label in QUEUES.items() if name != "search" or name == queue},
+        "colleagues": User.objects.filter(role__gte=Role.EDITOR, is_active=True).exclude(pk=request.user.pk),
+    }
+    return render(request, "review/workbench.html", context)

@@ -1,0 +1,29 @@
+"""Tables written for people who will open them in a spreadsheet."""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Iterable
+
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
+
+_FORMULA = re.compile(r"'*[-+=@\t\r]")
+
+
+def csv_lines(rows: Iterable[Iterable[object]]) -> bytes:
+    """Kollemata's dialect. An apostrophe keeps a spreadsheet from running a cell as a formula; import removes it."""
+    text = io.StringIO()
+    safe = ([f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row] for row in rows)
+    csv.writer(text, delimiter=";").writerows(safe)
+    return text.getvalue().encode()
+
+
+def unescaped(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
+
+
+def csv_response(name: str, rows: Iterable[Iterable[object]]) -> HttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    return HttpResponse(codecs.BOM_UTF8 + csv_lines(rows), "text/csv; charset=utf-8", headers=headers)

@@ -1,0 +1,60 @@
+// The box that adds a verbete. Creating one is always the last option, after its near matches.
+import { $, element } from "../dom.js";
+import { words } from "./render.js";
+import { get } from "./server.js";
+
+export function setUpAdder({ expected, add, fail }) {
+  const [input, list] = [$("#add"), $("#matches")];
+  let options = [];
+  let selected = 0;
+  let lookup = Promise.resolve();
+
+  function draw() {
+    list.hidden = !options.length;
+    input.setAttribute("aria-expanded", !list.hidden);
+    input.setAttribute("aria-activedescendant", list.hidden ? "" : `match-${selected}`);
+    list.replaceChildren(...options.map((option, place) => {
+      const text = option.id ? [option.label, element("small", {}, option.synonym && ` ← ${option.synonym}`)] : [`+ ${words.create} “${option.label}”`];
+      const item = element("li", { id: `match-${place}`, role: "option" }, ...text);
+      item.setAttribute("aria-selected", place === selected);
+      // Before the click, which would come after the box has lost the focus and closed.
+      item.addEventListener("mousedown", (event) => { event.preventDefault(); choose(option); });
+      return item;
+    }));
+  }
+
+  function choose(option) {
+    input.value = "";
+    input.blur();
+    if (option) add(option);
+  }
+
+  async function search() {
+    const text = input.value;
+    try {
+      const answer = text.trim() ? await get("complete", { q: text, expected: expected() }) : { matches: [] };
+      if (input.value !== text) return;
+      options = [...answer.matches, ...(answer.new ? [{ id: null, label: answer.new }] : [])];
+    } catch (failure) {
+      options = [];
+      fail(failure);
+    }
+    selected = 0;
+    draw();
+  }
+
+  input.addEventListener("input", () => { lookup = search(); });
+  input.addEventListener("focus", () => { lookup = search(); });
+  input.addEventListener("blur", () => { options = []; draw(); });
+  input.addEventListener("keydown", async (event) => {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (!step && !["Enter", "Escape"].includes(event.key)) return;
+    event.preventDefault();
+    if (event.key === "Escape") return choose(null);
+    await lookup; // a quick typist gets the match for the whole word, not for its first letters
+    if (!options.length) return;
+    if (!step) return choose(options[selected]);
+    selected = (selected + step + options.length) % options.length;
+    draw();
+  });
+}

@@ -1,0 +1,151 @@
+// Moving from one decision to the next, and everything that the server must hear of.
+import { $, element } from "../dom.js";
+import { Board } from "./board.js";
+import { prefersTheirs } from "./dialogs.js";
+import { Draft } from "./draft.js";
+import { fitHeader, notice, render, renderCard, renderEmpty, say, words } from "./render.js";
+import { Failure, post } from "./server.js";
+
+const RENEW_EVERY = 60_000;
+const IDLE_AFTER = 20 * 60_000;
+const MOST_SKIPPED = 2000;
+
+export class Session {
+  review = null; // the open decision: { card, board, draft, focus, opened }
+  busy = false;
+  skipped = [];
+  visited = [];
+  lastActive = Date.now();
+
+  constructor(setup) {
+    this.setup = setup;
+    setInterval(() => this.renew(), RENEW_EVERY);
+    addEventListener("pagehide", () => this.uuid && post("leave", { uuid: this.uuid }, { keepalive: true }).catch(() => {}));
+  }
+
+  get uuid() { return this.review?.card.uuid ?? null; }
+
+  get subject() { return this.uuid ? { uuid: this.uuid } : { text: this.review.card.ementa }; }
+
+  get place() { return { query: location.search.slice(1), since: this.setup.since, skipped: this.skipped.slice(-MOST_SKIPPED) }; }
+
+  draw() {
+    this.lastActive = Date.now();
+    render(this.review, this.setup.style);
+  }
+
+  show({ card, empty }, draft = card && new Draft(card, this.setup.user)) {
+    $("#alerts").replaceChildren();
+    this.review = card ? { card, draft, board: new Board(card), focus: { key: null, place: -1 }, opened: performance.now() } : null;
+    // So that a reload, or signing in again, comes back to this decision.
+    if (!card || card.uuid) history.replaceState(null, "", `/review/${card ? `${card.uuid}/` : ""}${location.search}`);
+    if (!card) return renderEmpty(empty);
+    renderCard(card);
+    this.draw();
+    fitHeader();
+    scrollTo(0, 0);
+    notice("model", "", card.notice);
+    notice("held", "error", card.held_by && `${card.held_by} ${words.held}`);
+    card.flags.forEach(({ author, comment }, number) => notice(`flag${number}`, "", element("strong", {}, `${author}: `), comment));
+    if (draft.restored) {
+      notice("draft", "", words.draft);
+      this.rerank();
+    }
+  }
+
+  fail(failure) {
+    if (!(failure instanceof Failure)) throw failure;
+    say("");
+    const signIn = element("a", { href: `${words.signInUrl}?next=${encodeURIComponent(location.pathname + location.search)}` }, words.signIn);
+    notice("failure", "error", ...(failure.kind === "expired" ? [`${words.expired} `, signIn] : [words[failure.kind] ?? failure.message]));
+  }
+
+  /** One step at a time: keys pressed while the server is answering do nothing. */
+  async step(work) {
+    if (this.busy) return;
+    this.busy = true;
+    $("main").setAttribute("aria-busy", "true");
+    try {
+      await work();
+    } catch (failure) {
+      this.fail(failure);
+    } finally {
+      this.busy = false;
+      $("main").removeAttribute("aria-busy");
+    }
+  }
+
+  async open(subject = {}) {
+    this.show(await post("move", { ...subject, leaving: this.uuid, place: this.place }));
+    say("");
+  }
+
+  async skip() {
+    const uuid = this.uuid;
+    this.skipped.push(uuid);
+    await this.open();
+    this.visited.push(uuid);
+  }
+
+  async back() {
+    const uuid = this.visited.at(-1);
+    if (!uuid) return say(words.first);
+    await this.open({ uuid });
+    this.visited.pop();
+    this.skipped = this.skipped.filter((other) => other !== uuid);
+  }
+
+  async approve() {
+    const { card, board, draft, opened } = this.review;
+    if (!draft.header.length) return notice("failure", "error", words.nothing);
+    const { id, version, header, rejected } = draft.state;
+    const submission = {
+      id, version, header,
+      rejected: rejected.filter(Number.isInteger),
+      proposed: card.proposed,
+      categories: Object.fromEntries([...board.categories.keys()].flatMap((key) => {
+        // A category that no verbete leads to is stored only by a verdict, which approving gives.
+        const verdict = draft.state.categories[key] ?? (board.categoryIsIn(key, draft) && !board.categories.get(key).verbetes.length ? true : null);
+        return verdict === null ? [] : [[key, verdict]];
+      })),
+      model: card.model,
+      seconds: (performance.now() - opened) / 1000,
+    };
+    draft.store();
+    say(words.saving);
+    try {
+      const answer = await post("approve", { ...this.subject, submission, ...(card.uuid && { place: this.place }) });
+      draft.discard();
+      if (!card.uuid) return location.assign(`/acordaos/${answer.saved}/`);
+      this.visited.push(card.uuid);
+      this.show(answer);
+      say(`✓ ${words.saved}: ${card.title}`);
+    } catch (failure) {
+      if (failure.kind !== "stale") throw failure;
+      say("");
+      const theirs = await prefersTheirs(failure.body.changes);
+      theirs ? draft.discard() : draft.catchUp(failure.body.card.version);
+      this.show(failure.body, theirs ? undefined : draft);
+    }
+  }
+
+  async rerank() {
+    const review = this.review;
+    const state = review.draft.state;
+    const ids = (keys) => keys.filter(Number.isInteger);
+    const verdicts = { accepted: ids(state.accepted), rejected: ids(state.rejected), header: ids(state.header.map((entry) => entry.id)) };
+    const asked = (review.asked = Symbol());
+    // Without it the suggestions are only a little less sharp, so a failure is left for approving to report.
+    const answer = await post("rerank", { ...this.subject, ...verdicts }).catch(() => null);
+    if (!answer || review !== this.review || review.asked !== asked) return;
+    review.board.rerank(answer, review.draft, $("#further").matches(":hover") || review.board.further.includes(review.focus.key));
+    this.draw();
+  }
+
+  async renew() {
+    if (!this.uuid || Date.now() - this.lastActive > IDLE_AFTER) return;
+    const uuid = this.uuid;
+    const answer = await post("hold", { uuid }).catch(() => null);
+    if (answer && uuid === this.uuid) notice("held", "error", answer.held_by && `${answer.held_by} ${words.held}`);
+  }
+}

@@ -1,0 +1,101 @@
+"""What the views of every app share."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+import orjson
+from django import forms
+from django.contrib import messages
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.deprecation import MiddlewareMixin
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
+
+from verbetacao.errors import ConflictError, UserError
+
+T = TypeVar("T")
+LAST_PAGE = 10_000
+
+
+def wants_json(request: HttpRequest) -> bool:
+    return request.headers.get("Accept") == "application/json"
+
+
+def json_response(data: object, status: int = 200) -> HttpResponse:
+    return HttpResponse(orjson.dumps(data, option=orjson.OPT_NON_STR_KEYS), "application/json", status)
+
+
+def json_body(request: HttpRequest) -> dict[str, Any]:
+    try:
+        body = orjson.loads(request.body)
+    except orjson.JSONDecodeError:
+        body = None
+    if not isinstance(body, dict):
+        raise UserError(_("The request could not be read. Reload the page."))
+    return body
+
+
+def valid(form: forms.Form) -> dict[str, Any]:
+    """The form's values, for forms that are not shown again with their errors."""
+    if not form.is_valid():
+        name, errors = next(iter(form.errors.items()))
+        raise UserError(f"{form[name].label}: {errors[0]}" if name in form.fields else str(errors[0]))
+    return form.cleaned_data
+
+
+def posted(request: HttpRequest) -> Mapping[str, Any] | None:
+    """What to bind a form to."""
+    return request.POST if request.method == "POST" else None
+
+
+def back(request: HttpRequest) -> HttpResponse:
+    previous = request.headers.get("Referer", "")
+    return redirect(previous if url_has_allowed_host_and_scheme(previous, {request.get_host()}) else "home")
+
+
+class RefusalMiddleware(MiddlewareMixin):
+    """Shows a UserError from any view in the form that its caller can use."""
+
+    def process_request(self, request: HttpRequest) -> HttpResponse | None:
+        # PostgreSQL cannot hold or compare this character.
+        return (
+            HttpResponse(status=400)
+            if "%00" in request.get_full_path() and not request.path.startswith("/api/")
+            else None
+        )
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, UserError):
+            return None
+        status = 409 if isinstance(error, ConflictError) else 400
+        if wants_json(request):
+            return json_response({"error": str(error)}, status)
+        if request.method == "POST":
+            messages.error(request, str(error))
+            return back(request)
+        return render(request, "400.html", {"error": error}, status=status)
+
+
+@dataclass(frozen=True)
+class Page(Generic[T]):
+    """A page of rows that never counts the rest, which is the slow part in a large archive."""
+
+    rows: Sequence[T]
+    number: int
+    more: bool
+
+    def __iter__(self) -> Iterator[T]:
+        return iter(self.rows)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+
+def page_of(request: HttpRequest, rows: QuerySet[Any] | Sequence[Any], size: int = 25) -> Page[Any]:
+    asked = request.GET.get("page", "")[:6]
+    number = min(max(int(asked), 1), LAST_PAGE) if asked.isdecimal() else 1
+    found = list(rows[(number - 1) * size : number * size + 1])
+    return Page(found[:size], number, len(found) > size)

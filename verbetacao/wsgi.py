@@ -1,0 +1,11 @@
+import os
+from threading import Thread
+
+from django.core.wsgi import get_wsgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "verbetacao.settings")
+application = get_wsgi_application()
+
+from verbetacao.learning.serving import warm_up  # noqa: E402 (needs the apps loaded)
+
+Thread(target=warm_up, daemon=True).start()
