@@ -8,6 +8,8 @@ from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 import numpy as np
 from scipy.sparse import csr_array
 
+from classifier.matrices import Array
+
 FORMAT = 1
 MANIFEST = "manifest.json"
 T = TypeVar("T")
@@ -44,7 +46,7 @@ def load(kind: type[T], folder: Path) -> T:
         return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="c", allow_pickle=False))
 
     def read(hint: Any, stored: Any, name: str) -> Any:
-        if get_origin(hint) is np.ndarray:
+        if hint == Array:
             return array(name)
         if hint is csr_array:
             return csr_array(tuple(array(f"{name}.{part}") for part in ("data", "indices", "indptr")), tuple(stored))

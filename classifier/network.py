@@ -10,6 +10,7 @@ from classifier.matrices import Array
 HIDDEN = (64, 32)
 EPOCHS = 6
 BATCH = 512
+LEARNING_RATE, PENALTY = 0.003, 0.2
 SNAPSHOTS_AN_EPOCH = 4
 
 
@@ -35,8 +36,8 @@ class Network:
         network = MLPClassifier(
             HIDDEN,
             batch_size=min(BATCH, max(len(truth) // 100, 1)),
-            learning_rate_init=0.003,
-            alpha=0.2,
+            learning_rate_init=LEARNING_RATE,
+            alpha=PENALTY,
             shuffle=False,
             random_state=seed,
         )

@@ -86,7 +86,7 @@ def card(acordao: Acordao, held_by: str = "") -> Json:
         return found | {
             "model": None,
             "notice": notice,
-            "header": header,
+            "header": written,
             "proposed": [],
             "suggestions": [],
             "similar": {},

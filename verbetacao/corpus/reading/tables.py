@@ -193,7 +193,7 @@ def _delimited(lines: Iterator[str], score: HeaderScore) -> Iterator[Row]:
         line = 1
         try:
             for cells in reader:
-                yield line, cells
+                yield line, list(map(unescaped, cells))
                 line = reader.line_num + 1
         except csv.Error as error:
             raise UserError(
@@ -248,7 +248,7 @@ def _under_header(rows: Iterable[tuple[int, Sequence[Any]]], score: HeaderScore)
 
 def _cell(value: Any) -> Any:
     if isinstance(value, str):
-        return unescaped(value)
+        return value
     if isinstance(value, float) and value.is_integer():
         return int(value)
     return value if isinstance(value, int | float) else str(value)
