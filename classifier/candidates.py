@@ -10,7 +10,7 @@ from classifier.neighbours import Neighbours
 from classifier.sources import HABITS, YEAR_ZERO, Sources
 from classifier.texts import Origins, Texts
 
-CANDIDATES = 80
+CANDIDATES = 64
 UNKNOWN_GAP = 20  # years between two decisions when either has no date
 
 Features = dict[str, Array]  # each (texts, slots), or broadcastable to it
@@ -197,9 +197,19 @@ class Gatherer:
 
 
 def _rule_of_thumb(features: Features) -> Array:
+    """Rounded from a logistic regression on archives of up to 60 decisions."""
     weights = {
-        "vote": 3.0, "linear": 1.0, "words": 0.6, "together": 0.6, "has_words": 0.6, "trusted_words": 0.5,
-        "has_phrase": 0.5, "verbatim": 0.5, "free": 0.7, "forms": 0.3, "early": 0.6, "found_weight": 0.5,
-        "missing_weight": -0.5, "text_length": -0.4,
-    }  # fmt: skip
-    return np.asarray(sum(weight * features[name] for name, weight in weights.items()) - 4.2, np.float32)
+        "vote": 3.0,
+        "linear": 1.1,
+        "uses": 0.4,
+        "has_phrase": 0.4,
+        "verbatim": 0.3,
+        "free": 0.9,
+        "forms": 0.9,
+        "early": 0.1,
+        "found_weight": 0.2,
+        "missing_weight": -0.8,
+        "text_length": -0.3,
+        "label_length": 0.6,
+    }
+    return np.asarray(sum(weight * features[name] for name, weight in weights.items()) - 3.8, np.float32)

@@ -1,5 +1,6 @@
 """Scores on decisions that a model did not learn from."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
@@ -18,7 +19,23 @@ class HeldOut:
     labels: Array  # (decisions, slots), the caller's ids, best first
     probabilities: Array  # zero in an empty slot
     proposed: Array
+    folds: Array  # (decisions,): those of one fold were held out together
     scored: Array  # (decisions,): the ranker did not see these either
+
+    def select(self, rows: Array) -> "HeldOut":
+        return HeldOut(*(column[rows] for column in vars(self).values()))
+
+    def weakest(self, headers: Mapping[int, Collection[int]], count: int = 15) -> list[tuple[int, int, int, int]]:
+        """The labels with the lowest F1 among the well used: each with its uses, times proposed and times right."""
+        uses, proposed, right = Counter[int](), Counter[int](), Counter[int]()
+        for decision, labels, chosen in zip(self.ids.tolist(), self.labels, self.proposed, strict=True):
+            header = set(labels[chosen].tolist())
+            uses.update(headers[decision])
+            proposed.update(header)
+            right.update(header.intersection(headers[decision]))
+        common = [label for label, _ in uses.most_common(20 * count) if uses[label] >= 3]
+        common.sort(key=lambda label: right[label] / (uses[label] + proposed[label]))
+        return [(label, uses[label], proposed[label], right[label]) for label in common[:count]]
 
     def judge(self, headers: Mapping[int, Collection[int]]) -> "Results":
         """Compare the scored decisions that are in `headers` with them."""

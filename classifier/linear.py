@@ -13,9 +13,8 @@ from scipy.sparse import csr_array, vstack
 from classifier.matrices import Array, Sparse, blocks, in_threads, kernel, parts, product
 
 COST = 0.5
-PASSES = 5
-SMALLEST_WEIGHT = 0.04
-SETTLED = 0.1
+PASSES = 4
+SMALLEST_WEIGHT = 0.05
 TRACE = np.float32(1e-9)
 BIAS_SCALE = 0.1
 
@@ -54,8 +53,8 @@ def _solve(
                 bias += step * np.float32(BIAS_SCALE)
                 for j in range(first, last):
                     scratch[terms[j]] += step * values[j]
-            # A decision well outside the margin is unlikely to return to it.
-            if dual > TRACE or gradient < SETTLED or sweep == 0:
+            # A decision outside the margin is unlikely to return to it.
+            if dual > TRACE or gradient < 0 or sweep == 0:
                 order[active] = i
                 active += 1
         size = active
@@ -100,7 +99,10 @@ class Linear:
             starts = np.cumsum([*map(len, terms)], dtype=np.int32)
             return csr_array((np.concatenate(weights), np.concatenate(terms), starts), (len(biases), width)), biases
 
-        weights, biases = zip(*in_threads(fit_block, blocks(targets.shape[0], 32) or [slice(0, 0)]), strict=True)
+        weights, biases = zip(
+            *in_threads(fit_block, blocks(targets.shape[0], 1 + min(targets.shape[0] // 16, 31)) or [slice(0, 0)]),
+            strict=True,
+        )
         return cls(vstack(weights, "csr").T.tocsr(), np.concatenate(biases).astype(np.float32))
 
     def scores(self, vectors: Sparse, width: int = 0) -> Array:

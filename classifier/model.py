@@ -1,11 +1,11 @@
 """A trained engine, and the questions that it answers."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from math import ceil
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 
@@ -21,8 +21,15 @@ from classifier.style import Style
 from classifier.terms import PAUSE, Terms, Tokens
 from classifier.texts import Origins, Texts
 
-BLOCK = 64
+BLOCK = 128
 SUGGESTIONS = 20
+T = TypeVar("T")
+
+
+def in_blocks(work: Callable[[slice], list[T]], count: int) -> list[T]:
+    """Do the work on `count` documents a block at a time, side by side on the cores."""
+    with one_blas_thread():
+        return [result for block in in_threads(work, blocks(count, BLOCK)) for result in block]
 
 
 @dataclass(frozen=True)
@@ -58,23 +65,21 @@ class Model:
 
     def predict(self, documents: Sequence[Document]) -> list[Prediction]:
         """One prediction a document. A text without words gets no labels."""
-        with one_blas_thread():
-            done = in_threads(lambda rows: self._predict(documents[rows], None), blocks(len(documents), BLOCK))
-        return [prediction for block in done for prediction in block]
+        return in_blocks(lambda rows: self.predict_block(documents[rows], self.read(documents[rows])), len(documents))
 
     def rerank(self, document: Document, verdicts: Verdicts) -> Prediction:
         """The labels not yet judged, in the light of those that were."""
         signs = np.zeros(len(self.label_ids), np.int8)
         for labels, sign in ((verdicts.rejected, -1), (verdicts.accepted, 1)):
             signs[[self.columns[label] for label in labels if label in self.columns]] = sign
-        return self._predict([document], signs)[0]
+        return self.predict_block([document], self.read([document]), signs)[0]
 
     def explain(self, document: Document, labels: Sequence[int]) -> dict[int, Evidence]:
         """The evidence for each label that the model knows. Examples come nearest first."""
         known = [label for label in labels if label in self.columns]
         columns = np.array([self.columns[label] for label in known], np.int32)
         sources = self.gatherer.sources
-        near = self.index.search(self._read(list(self._parts(document))).vectors)
+        near = self.index.search(self.read(list(self._parts(document))).vectors)
         order = np.argsort(-near.similarity, axis=None, kind="stable")[: np.count_nonzero(near.similarity)]
         rows = np.array(list(dict.fromkeys(near.rows.ravel()[order].tolist())), np.int32)
         held = submatrices(sources.headers, rows[None], columns[None])[0].T > 0
@@ -84,7 +89,7 @@ class Model:
             for label, spans, holders in zip(known, found, held, strict=True)
         }
 
-    def _read(self, documents: Sequence[Document]) -> Texts:
+    def read(self, documents: Sequence[Document]) -> Texts:
         tokens = Tokens.of([document.text for document in documents])
         return Texts(tokens, self.terms.vectors(tokens), Origins.of(documents))
 
@@ -100,8 +105,7 @@ class Model:
         for start, end in pairwise([*cuts, len(text)]):
             yield replace(document, text=text[start:end])
 
-    def _rank(self, documents: Sequence[Document], verdicts: Array | None) -> tuple[Array, Array]:
-        texts = self._read(documents)
+    def _rank(self, texts: Texts, verdicts: Array | None) -> tuple[Array, Array]:
         judged = None if verdicts is None else np.flatnonzero(verdicts)[:FINALISTS]
         candidates = self.gatherer.gather(texts, self.index.search(texts.vectors), judged)
         labels, probabilities = self.ranker.rank(candidates, self.gatherer, verdicts)
@@ -109,16 +113,33 @@ class Model:
         has_words = np.bincount(rows[stems != PAUSE], minlength=len(texts)) > 0
         return labels, probabilities * has_words[:, None]
 
-    def _predict(self, documents: Sequence[Document], verdicts: Array | None) -> list[Prediction]:
-        split = [list(self._parts(document)) for document in documents]
-        parts = [part for parts in split for part in parts]
-        ranked = [self._rank(parts[rows], verdicts) for rows in blocks(len(parts), 2 * BLOCK)]
-        labels, probabilities = map(np.concatenate, zip(*ranked, strict=True))
-        starts = np.cumsum([0, *map(len, split)])
-        for first, last in pairwise(starts):
-            if last - first > 1:
-                labels[first], probabilities[first] = _merged(labels[first:last], probabilities[first:last])
-        labels, probabilities = labels[starts[:-1]], probabilities[starts[:-1]]
+    def predict_block(
+        self, documents: Sequence[Document], texts: Texts, verdicts: Array | None = None
+    ) -> list[Prediction]:
+        """For a caller that has read the documents, and has a use of its own for their vectors."""
+        long = [row for row, document in enumerate(documents) if len(document.text) > self.longest_text]
+        labels, probabilities = self._rank(texts.without(long), verdicts)
+        for row in long:
+            parts = list(self._parts(documents[row]))
+            ranked = [self._rank(self.read(parts[rows]), verdicts) for rows in blocks(len(parts), BLOCK)]
+            labels[row], probabilities[row] = _merged(*map(np.concatenate, zip(*ranked, strict=True)))
+        return self._predictions(labels, probabilities)
+
+    def revise(
+        self, predictions: Sequence[Prediction], rerank: Callable[[Array, Array], tuple[Array, Array]]
+    ) -> list[Prediction]:
+        """Have another source re-rank the labels, as (texts, slots) of ids and of probabilities, and redo the headers."""
+        ids, probabilities = (
+            np.full((len(predictions), FINALISTS), self.label_ids[0]),
+            np.zeros((len(predictions), FINALISTS)),
+        )
+        for row, prediction in enumerate(predictions):
+            for slot, (label, probability) in enumerate(prediction.ranked):
+                ids[row, slot], probabilities[row, slot] = label, probability
+        ids, probabilities = rerank(ids, probabilities)
+        return self._predictions(np.vectorize(self.columns.__getitem__)(ids), probabilities)
+
+    def _predictions(self, labels: Array, probabilities: Array) -> list[Prediction]:
         proposed = self.style.proposed(probabilities)
         sizes = np.minimum(np.count_nonzero(probabilities, 1), np.maximum(proposed.sum(1), SUGGESTIONS))
         ids = self.label_ids

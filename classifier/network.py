@@ -9,8 +9,8 @@ from classifier.matrices import Array
 
 HIDDEN = (64, 32)
 EPOCHS = 6
-BATCH = 512
-LEARNING_RATE, PENALTY = 0.003, 0.2
+BATCH = 1024
+LEARNING_RATE, PENALTY = 0.005, 0.4
 SNAPSHOTS_AN_EPOCH = 4
 
 
@@ -35,7 +35,7 @@ class Network:
         scaled *= scale
         network = MLPClassifier(
             HIDDEN,
-            batch_size=min(BATCH, max(len(truth) // 100, 1)),
+            batch_size=min(BATCH, max(len(truth) // 80, 1)),
             learning_rate_init=LEARNING_RATE,
             alpha=PENALTY,
             shuffle=False,

@@ -15,7 +15,10 @@ from classifier.network import Network
 FINALISTS = 32
 MIN_DECISIONS, MIN_HITS = 30, 30
 HALF_TRUSTED_AT = 60  # decisions at which the networks count as much as the rule of thumb
-ALWAYS_SAMPLED = 12
+ALWAYS_SAMPLED = 8
+SECOND_PASS_SHARE = 0.75
+WITH_VERDICTS = 0.4  # the share of decisions on which the second pass practises listening
+CALIBRATED_DEPTH = 10
 
 
 @dataclass(frozen=True)
@@ -47,10 +50,24 @@ def _imagined_verdicts(truth: Array, random: np.random.Generator) -> Array:
     return np.where(truth, 1, -1) * (judged | added)
 
 
+def shifted(probabilities: Array, offset: float) -> Array:
+    return expit(logit(probabilities) + np.float32(offset))
+
+
+def calibrating_offset(probabilities: Array, hits: Array) -> float:
+    """The change in log-odds that makes the first suggestions' probabilities add up to their hits."""
+    probabilities, offset = probabilities[:, :CALIBRATED_DEPTH], 0.0
+    for _ in range(3):  # Newton's method, held back a little for when there are few
+        now = shifted(probabilities, offset)
+        offset += float((hits[:, :CALIBRATED_DEPTH].sum() - now.sum() - 5 * offset) / ((now * (1 - now)).sum() + 5))
+    return offset
+
+
 @dataclass(frozen=True)
 class Ranker:
     networks: tuple[Network, ...]  # one a pass; none on a site with too few headers
     trust: float
+    offset: float = 0.0  # added to every log-odds
 
     @classmethod
     def fit(cls, lessons: Sequence[Lesson], seed: int) -> Self:
@@ -71,7 +88,7 @@ class Ranker:
             lesson, random = lessons[number], np.random.default_rng([seed, number, 2])
             finalists = first._finalists(lesson.candidates, np.zeros(lesson.truth.shape))
             truth = take(lesson.truth, finalists.slots)
-            verdicts = _imagined_verdicts(truth, random) * (random.random((len(truth), 1)) < 0.4)
+            verdicts = _imagined_verdicts(truth, random) * (random.random((len(truth), 1)) < WITH_VERDICTS)
             kept = (finalists.belief > 0) & (verdicts == 0) & lesson.taught[:, None]
             return finalists.features(lesson.candidates, verdicts, lesson.gatherer)[kept], truth[kept]
 
@@ -101,7 +118,7 @@ class Ranker:
         probability = finalists.belief
         if self.networks:
             second = self.networks[1].log_odds(finalists.features(candidates, judged, gatherer))
-            share = self.trust * 0.75
-            probability = expit(share * second + (1 - share) * logit(np.maximum(finalists.belief, 1e-6)))
+            share = self.trust * SECOND_PASS_SHARE
+            probability = expit(share * second + (1 - share) * logit(np.maximum(finalists.belief, 1e-6)) + self.offset)
         slots, probability = top(probability * (filled & (judged == 0)), FINALISTS)
         return take(finalists.labels, slots), probability

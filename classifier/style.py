@@ -9,9 +9,9 @@ import numpy as np
 
 from classifier.matrices import Array, Sparse, padded, sparse, submatrices
 
-USUAL_CUT, USUAL_LONGEST = 0.25, 8  # until a site has enough headers to show its own
+USUAL_CUT, USUAL_SHORTEST, USUAL_LONGEST = 0.15, 3, 6  # until a site has enough headers to show its own
 MIN_DECISIONS = 100
-WORTH_PROPOSING = 0.08  # the best label is proposed from this probability on, even below the cut
+WORTH_PROPOSING = 0.05  # from this probability on, labels below the cut fill a header up to its shortest
 
 
 def best_cut(probabilities: Array, hits: Array, relevant: int) -> float:
@@ -33,6 +33,7 @@ def _pair_counts(pairs: list[tuple[int, int]], labels: int) -> Sparse:
 @dataclass(frozen=True)
 class Style:
     cut: float
+    shortest: int
     longest: int
     places: Array  # (labels,): usual position, from -0.5 (first) to 0.5 (last)
     precedes: Sparse  # (labels, labels): headers with one before the other
@@ -58,6 +59,7 @@ class Style:
         sizes = [len(header) for header in headers]
         return cls(
             cut,
+            max(int(np.percentile(sizes, 5)), 1) if len(sizes) >= MIN_DECISIONS else USUAL_SHORTEST,
             int(np.percentile(sizes, 98)) if len(sizes) >= MIN_DECISIONS else max([USUAL_LONGEST, *sizes]),
             ((place_sums + by_words) / (uses + 1)).astype(np.float32),
             _pair_counts(ordered, labels),
@@ -71,7 +73,7 @@ class Style:
     def proposed(self, probabilities: Array) -> Array:
         """(texts, slots), best first: which labels go in the header."""
         place = np.arange(probabilities.shape[1])
-        return (probabilities >= np.where(place == 0, min(WORTH_PROPOSING, self.cut), self.cut)) & (
+        return (probabilities >= np.where(place < self.shortest, min(WORTH_PROPOSING, self.cut), self.cut)) & (
             place < self.longest
         )
 

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from classifier.matrices import Array, Sparse
+from classifier.matrices import Array, Sparse, only_rows
 from classifier.records import Document
 from classifier.terms import Tokens
 from ontology.folding import label_key
@@ -44,3 +44,11 @@ class Texts:
 
     def select(self, rows: Array | slice) -> "Texts":
         return Texts(self.tokens.select(rows), self.vectors[rows], self.origins.select(rows))
+
+    def without(self, rows: Sequence[int]) -> "Texts":
+        """The same batch, with these texts emptied."""
+        if not rows:
+            return self
+        kept = ~np.isin(np.arange(len(self)), rows)
+        tokens = Tokens.joined([self.tokens.row(row)[: None if keep else 0] for row, keep in enumerate(kept)])
+        return Texts(tokens, only_rows(self.vectors, kept), self.origins)

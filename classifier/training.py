@@ -14,17 +14,18 @@ from classifier.lexicon import Lexicon
 from classifier.matrices import Array, blocks, in_threads, indicator, one_blas_thread, submatrices
 from classifier.model import Model
 from classifier.neighbours import Index
-from classifier.ranker import FINALISTS, Lesson, Ranker
+from classifier.ranker import FINALISTS, Lesson, Ranker, calibrating_offset, shifted
 from classifier.records import Example
 from classifier.sources import Archive, Sources
 from classifier.style import Style, best_cut
 from classifier.terms import Terms, Tokens
 from classifier.texts import Origins, Texts
 
-FOLDS = 4
-ENOUGH_HELD_OUT, MOST_HELD_OUT = 8000, 10_000
+FOLDS = 3
+ENOUGH_HELD_OUT, MOST_HELD_OUT = 5500, 10_000
 SCORED_ONE_IN = 5
 WITHOUT_ORIGIN = 0.1  # the ranker also learns from texts whose court and date are hidden, as a pasted one's are
+REFIT_CAUTION = 0.22
 SHORTEST_LIMIT = 3000
 
 
@@ -43,9 +44,11 @@ def train(
     listed: Collection[int] = (),
     seed: int = 0,
     progress: Callable[[Stage], None] = lambda stage: None,
+    every_fold: bool = False,
 ) -> Model:
     """`vocabulary` names every label. `listed` ones may be suggested even if no example has them.
 
+    With `every_fold`, every part of a large archive is held out in turn, and not just enough for the ranker.
     The same examples and seed give the same model.
     """
     if not vocabulary:
@@ -82,7 +85,7 @@ def train(
         [zlib.crc32(words[words > 1].tobytes()) for words in map(tokens.row, range(len(tokens)))], np.int64
     )
     scored = digests % SCORED_ONE_IN == 0
-    folds = _folds(digests)
+    folds = _folds(digests, len(examples) if every_fold else ENOUGH_HELD_OUT)
     rows = np.concatenate([np.zeros(0, int), *folds])
     with one_blas_thread(), ThreadPoolExecutor(1) as aside:
         lessons = [lesson for fold in folds for lesson in _lessons(archive, fit_without(fold), fold, scored, seed)]
@@ -96,8 +99,20 @@ def train(
 
     taught = ~scored[rows]
     hits = submatrices(truth, rows[taught, None], labels[taught])[:, 0] > 0
+    if ranker.networks:
+        offset = calibrating_offset(probabilities[taught], hits)
+        probabilities = shifted(probabilities, offset)
+        # The final sources have seen more decisions, and sound surer by more than they are.
+        ranker = replace(ranker, offset=offset - REFIT_CAUTION * len(folds[0]) / len(examples))
     style = Style.fit(headers, archive.label_words, best_cut(probabilities[taught], hits, truth[rows[taught]].nnz))
-    held_out = HeldOut(example_ids[rows], label_ids[labels], probabilities, style.proposed(probabilities), scored[rows])
+    held_out = HeldOut(
+        example_ids[rows],
+        label_ids[labels],
+        probabilities,
+        style.proposed(probabilities),
+        digests[rows] * FOLDS >> 32,
+        scored[rows],
+    )
     longest = max(SHORTEST_LIMIT, int(1.5 * np.percentile([len(each.text) for each in documents] or [0], 99)))
     return Model(label_ids, example_ids, terms, index, final.result(), ranker, style, held_out, longest)
 
@@ -107,12 +122,12 @@ def _header(example: Example, columns: Mapping[int, int]) -> list[tuple[int, boo
     return [(columns[label], joined) for label, joined in zip(example.labels, qualifies, strict=True)]
 
 
-def _folds(digests: Array) -> list[Array]:
+def _folds(digests: Array, enough: int) -> list[Array]:
     """The rows to hold out in turn. They depend on the texts alone, so a growing site keeps them."""
     folds: list[Array] = []
     for number in range(FOLDS):
         rows = np.flatnonzero(digests * FOLDS >> 32 == number)
-        if sum(map(len, folds)) < ENOUGH_HELD_OUT and len(rows):
+        if sum(map(len, folds)) < enough and len(rows):
             highest = np.sort(digests[rows])[:MOST_HELD_OUT][-1]
             folds.append(rows[digests[rows] <= highest])
     return folds

@@ -148,9 +148,7 @@ def test_rejections_lower_a_label_in_the_next_training(model, corpus):
     documents = [each.document for each in corpus.train if label not in each.labels]
 
     def score(trained):
-        return trained.gatherer.sources.linear.scores(trained._read(documents).vectors)[
-            :, trained.columns[label]
-        ].mean()
+        return trained.gatherer.sources.linear.scores(trained.read(documents).vectors)[:, trained.columns[label]].mean()
 
     assert score(train(refused, corpus.labels)) < score(model)
 
