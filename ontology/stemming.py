@@ -15,7 +15,7 @@ FUNCTION_WORDS = frozenset(
 )
 
 _SILENT_CONSONANT = re.compile(r"(?<=[aeiou])[cp](?=[ct])")
-# Snowball's suffixes are accented; without these, licitacao and licitacoes would get different stems.
+# Without these, licitacao and licitacoes would get different stems.
 _ENDINGS = {
     "cao": "ção", "coes": "ção", "ao": "ão", "oes": "ão", "encia": "ência", "encias": "ência",
     "ancia": "ância", "ancias": "ância", "avel": "ável", "aveis": "ável", "ivel": "ível", "iveis": "ível",
@@ -29,8 +29,12 @@ def modern(word: str) -> str:
     return _SILENT_CONSONANT.sub("", word)
 
 
+def respelled(word: str) -> str:
+    """A folded word with the accents of its ending put back, since stemmers' suffixes have them."""
+    return _ENDING.sub(lambda ending: _ENDINGS[ending[0]], modern(word))
+
+
 def stem(word: str) -> str:
-    """The stem of one folded word. It is for comparing, never for showing."""
-    accented = _ENDING.sub(lambda ending: _ENDINGS[ending[0]], modern(word))
+    """The Snowball stem of one folded word. It is for comparing, never for showing."""
     # A stemmer must not be shared between threads, and making one costs under a microsecond.
-    return str(Stemmer.Stemmer("portuguese", 0).stemWord(accented))
+    return str(Stemmer.Stemmer("portuguese", 0).stemWord(respelled(word)))

@@ -1,0 +1,35 @@
+"""The eleven measures of Serras and Finger (2021), and their baseline. Arrays are (decisions, labels) of booleans."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]  # not from `matrices`, so that the transformer code needs no Numba
+
+BASELINE_SIZE = 5
+
+
+def _ratio(part: Array, whole: Array) -> float:
+    """The mean of part over whole, where nothing over nothing is zero."""
+    return float(np.mean(part / np.maximum(whole, 1)))
+
+
+def measures(truth: Array, predicted: Array) -> dict[str, float]:
+    found = {}
+    for average, axis in (("micro", None), ("macro", 0), ("instance", 1)):
+        hits, proposed, relevant = (each.sum(axis) for each in (truth & predicted, predicted, truth))
+        found[f"precision_{average}"] = _ratio(hits, proposed)
+        found[f"recall_{average}"] = _ratio(hits, relevant)
+        found[f"f1_{average}"] = _ratio(2 * hits, proposed + relevant)
+    return found | {
+        "hamming_accuracy": float((truth == predicted).mean()),
+        "subset_accuracy": float((truth == predicted).all(1).mean()),
+    }
+
+
+def baseline(training_truth: Array, decisions: int) -> Array:
+    """Always the commonest labels."""
+    predicted = np.zeros((decisions, training_truth.shape[1]), bool)
+    predicted[:, np.argsort(-training_truth.sum(0), kind="stable")[:BASELINE_SIZE]] = True
+    return predicted

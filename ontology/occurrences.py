@@ -1,0 +1,67 @@
+"""Which decisions each concept and category occurs in, as sparse matrices."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from ontology.concepts import WordLists
+from ontology.folding import fold
+from ontology.tree import Tree
+
+
+def incidence(rows: Sequence[Collection[Any]], columns: Iterable[Hashable]) -> csr_array:
+    """(rows, columns), with a one where a row holds a column's key. Other keys are ignored."""
+    places = {key: place for place, key in enumerate(columns)}
+    found = np.fromiter((places.get(key, -1) for key in chain.from_iterable(rows)), np.int32)
+    owners = np.repeat(np.arange(len(rows), dtype=np.int32), [len(row) for row in rows])
+    coordinates = owners[found >= 0], found[found >= 0]
+    return csr_array((np.ones(len(coordinates[0]), np.float32), coordinates), shape=(len(rows), len(places))).sign()
+
+
+@dataclass(frozen=True)
+class Occurrences:
+    keys: list[str]  # of the concepts, commonest first
+    words: list[str]  # how each is most often written
+    matrix: csr_array  # (decisions, concepts)
+
+    @classmethod
+    def count(cls, headers: Sequence[Collection[int]], labels: Mapping[int, str], lists: WordLists) -> Self:
+        by_verbete = incidence(headers, labels)
+        parts = [lists.concepts(label) for label in labels.values()]
+        written: dict[str, Counter[str]] = defaultdict(Counter)
+        for found, uses in zip(parts, by_verbete.sum(0).tolist(), strict=True):
+            for key, word in found.items():
+                written[key][word] += uses
+        keys = sorted(written)
+        matrix = (by_verbete @ incidence(parts, keys)).sign()
+        order = np.argsort(-matrix.sum(0), kind="stable")
+        return cls([keys[each] for each in order], [_usual(written[keys[each]]) for each in order], matrix[:, order])
+
+    def by_category(self, tree: Tree) -> csr_array:
+        """(decisions, the tree's categories)."""
+        leads = [[tree.category_of(key)] if key in tree.concepts else [] for key in self.keys]
+        return (self.matrix @ incidence(leads, tree.categories)).sign()
+
+    def association(self, keys: Sequence[str]) -> NDArray[Any]:
+        """(keys, keys): normalised pointwise mutual information, from 0 (by chance or less) to 1 (always together)."""
+        chosen = self.matrix @ incidence([[key] for key in self.keys], keys)
+        joint = np.clip((chosen.T @ chosen).toarray() / max(chosen.shape[0], 1), 1e-9, 1 - 1e-6)
+        alone = joint.diagonal()
+        association = np.log(joint / np.outer(alone, alone)) / -np.log(joint) * (joint > 2e-9)
+        np.fill_diagonal(association, 0)
+        return np.clip(association, 0, 1)
+
+
+def _usual(written: Counter[str]) -> str:
+    """The commonest word, with its accents unless they are a rare slip."""
+    commonest = fold(written.most_common(1)[0][0])
+    return max(
+        (word for word in written if fold(word) == commonest),
+        key=lambda word: written[word] * (1 if word.isascii() else 10),
+    )
