@@ -1,0 +1,1 @@
+"""Fine-tuned encoders. Only `recipe` can be imported without torch and transformers."""
