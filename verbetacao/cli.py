@@ -20,6 +20,11 @@ Usage: verbetacao COMMAND [OPTIONS]
   train              Train a model, and put it in service if it earns it
   suggest            Suggest headers for the decisions in a file, storing nothing
   export_acordaos    Write the approved decisions to a file
+  export_verbetes    Write the vocabulary as SKOS
+  build_hierarchy    Cluster the verbetes' concepts into categories, as a draft
+  add_transformer    Fine-tune an encoder, and add it to the model if it helps
+  experiment         Repeat a paper's experiment: verbert or svm-study
+  backup, restore    Write everything that the site holds to a file, or read it back
   create_token       Print a new API token
 
 `verbetacao COMMAND --help` describes a command, and `verbetacao help` lists Django's own too.

@@ -1,14 +1,17 @@
 """What the product's commands share."""
 
-from collections.abc import Iterator
+from argparse import ArgumentParser, BooleanOptionalAction
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import IO
+from typing import IO, Any
 
+from django import forms
 from django.core.management.base import BaseCommand
 
 from verbetacao.errors import UserError
+from verbetacao.forms import given
 
 
 class SiteCommand(BaseCommand):
@@ -32,3 +35,23 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
             Path(draft.name).replace(path)
         finally:
             Path(draft.name).unlink(missing_ok=True)
+
+
+def add_form_arguments(parser: ArgumentParser, form: type[forms.Form]) -> None:
+    """An option for each field, so that a command and a page take the same values under the same rules."""
+    for name, field in form.base_fields.items():
+        flag, description = f"--{name.replace('_', '-')}", f"{field.label}. {field.help_text}".replace("%", "%%")
+        if isinstance(field, forms.BooleanField):
+            parser.add_argument(flag, action=BooleanOptionalAction, help=description)
+        else:
+            choices = [str(value) for value, _ in getattr(field, "choices", ()) if value] or None
+            parser.add_argument(
+                flag,
+                choices=choices,
+                nargs="+" if isinstance(field, forms.MultipleChoiceField) else None,
+                help=description,
+            )
+
+
+def form_values(form: type[forms.Form], options: Mapping[str, Any]) -> dict[str, Any]:
+    return given(form({name: options[name] for name in form.base_fields if options.get(name) is not None}))

@@ -14,6 +14,7 @@ class Lock(IntEnum):
     ACCOUNTS = 2
     MIGRATION = 3
     MODELS = 4
+    HIERARCHY = 6
     JOB = 5  # with the job's id
 
 

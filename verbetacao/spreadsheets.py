@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterable
 
 from django.http import HttpResponse
-from django.utils.http import content_disposition_header
+
+from verbetacao.web import attachment
 
 _FORMULA = re.compile(r"'*[-+=@\t\r]")
 
@@ -25,5 +26,4 @@ def unescaped(cell: str) -> str:
 
 
 def csv_response(name: str, rows: Iterable[Iterable[object]]) -> HttpResponse:
-    headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return HttpResponse(codecs.BOM_UTF8 + csv_lines(rows), "text/csv; charset=utf-8", headers=headers)
+    return attachment(name, codecs.BOM_UTF8 + csv_lines(rows), "text/csv; charset=utf-8")

@@ -26,6 +26,11 @@ def percent(share: float | None, decimals: int = 0) -> str:
 
 
 @register.filter
+def share_of(part: float | None, whole: float | None) -> str:
+    return percent((part or 0) / whole if whole else None)
+
+
+@register.filter
 def duration(seconds: float | None) -> str:
     if seconds is None or isinstance(seconds, str):
         return "–"

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 import orjson
-from django import forms
 from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.deprecation import MiddlewareMixin
-from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 
 from verbetacao.errors import ConflictError, UserError
@@ -38,12 +37,8 @@ def json_body(request: HttpRequest) -> dict[str, Any]:
     return body
 
 
-def valid(form: forms.Form) -> dict[str, Any]:
-    """The form's values, for forms that are not shown again with their errors."""
-    if not form.is_valid():
-        name, errors = next(iter(form.errors.items()))
-        raise UserError(f"{form[name].label}: {errors[0]}" if name in form.fields else str(errors[0]))
-    return form.cleaned_data
+def attachment(name: str, content: bytes, content_type: str) -> HttpResponse:
+    return HttpResponse(content, content_type, headers={"Content-Disposition": content_disposition_header(True, name)})
 
 
 def posted(request: HttpRequest) -> Mapping[str, Any] | None:

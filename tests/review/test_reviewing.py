@@ -3,9 +3,10 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from tests.support import approve, call, decision, exported, next_card, place, row, submission
+from tests.support import approve, call, decision, demo_rows, exported, next_card, place, row, submission
 from verbetacao.accounts.models import Role
 from verbetacao.corpus.models import Acordao, Verbete
+from verbetacao.jobs.running import run_here
 from verbetacao.review.models import Approval, Lease
 
 
@@ -112,3 +113,35 @@ def test_autocomplete_ignores_accents_forgives_typos_and_follows_the_model(load,
     assert matches("usuc", Verbete.objects.get(label="Usucapião ordinária").pk)[0][0] == "Usucapião ordinária"
     assert matches("ord usucapaio")[0] == ["Usucapião ordinária"]
     assert matches("penhóra") == (["Penhora"], "")
+
+
+def test_a_header_that_contradicts_its_text_is_doubted_until_an_editor_looks_again(demo, load, editor):
+    load(*(each | {"verbetacao": "Loteamento"} for each in demo_rows() if each["id"] == "demo-001"))
+    load(
+        row(
+            1,
+            "Emolumentos",
+            ementa="Usucapião extrajudicial. Ata notarial e posse do imóvel usucapiendo, na usucapião extrajudicial.",
+        )
+    )
+    run_here("train")
+    seen = []
+    while card := next_card(editor, "queue=doubtful", seen).get("card"):
+        if card["uuid"] == str(decision(1).uuid):
+            break
+        seen.append(card["uuid"])
+    assert len(seen) < 5
+    assert [each["label"] for each in card["suggestions"][:2]] == ["Emolumentos", "Usucapião extrajudicial"]
+    approve(editor, decision(1), "Emolumentos")
+    assert next_card(editor, "queue=doubtful", seen).get("card", {}).get("uuid") != card["uuid"]
+
+
+def test_the_dashboard_counts_by_editor_and_by_model(trained, editor, colleague):
+    whole, cut = next_card(editor)["card"], next_card(colleague)["card"]
+    call(editor, "approve", uuid=whole["uuid"], submission=submission(whole, seconds=4))
+    call(colleague, "approve", uuid=cut["uuid"], submission=submission(cut, seconds=10, header=[{"label": "Outro"}]))
+    page = editor.get("/dashboard/").context
+    assert (page["backlog"], page["a_day"], page["median_seconds"], page["untouched"]) == (28, 2, 7, 0.5)
+    editors, models = ({str(name): each["accepted"] for name, each in rows} for _, rows in page["tables"])
+    assert editors == {"editor": 1, "colega": 0}
+    assert list(models.values()) == [len(whole["proposed"]) / len(whole["proposed"] + cut["proposed"])]

@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from ontology.header import Style, write
 from verbetacao.corpus import vocabulary
 from verbetacao.corpus.models import VISIBLE, Acordao, Preferences
+from verbetacao.curation import placement
 from verbetacao.errors import UserError
 from verbetacao.spreadsheets import csv_lines
 
@@ -63,6 +64,7 @@ class Exporter:
         self.style = Style(preferences.header_style)
         self.extra = preferences.exported_columns
         self.terms = vocabulary.current()
+        self.hierarchy = placement.published()
 
     def rows(self, acordaos: QuerySet[Acordao]) -> QuerySet[Acordao, dict[str, Any]]:
         """Whatever is asked for, secret and withdrawn decisions are not among them."""
@@ -81,7 +83,11 @@ class Exporter:
             "verbetacao": write(groups, self.style),
             "verbetes": [self.terms.label(verbete) for verbete in row["verbete_ids"]],
             "groups": groups,
-            "categories": [],
+            "categories": self.hierarchy.names(
+                self.hierarchy.of_decision(row["verbete_ids"], row["category_verdicts"], self.terms)
+            )
+            if self.hierarchy
+            else [],
             "status": "approved" if row["provenance"] else "pending",
             "provenance": row["provenance"] or None,
             "extra": {name: row[f"extra{number}"] for number, name in enumerate(self.extra)},

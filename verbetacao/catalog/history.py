@@ -49,4 +49,12 @@ def step(revision: Revision, terms: Vocabulary) -> Step:
         for name in SHOWN
         if name in revision.after
     ]
+    if verdicts := revision.details.get("categories"):
+        changes.append(
+            (
+                str(_NAMES["category_verdicts"]),
+                "",
+                "; ".join(f"{'✓' if accepted else '✕'} {name}" for name, accepted in verdicts.items()),
+            )
+        )
     return Step(revision, changes, [terms.label(verbete) for verbete in revision.details.get("rejected", [])])

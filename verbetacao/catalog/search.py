@@ -14,9 +14,11 @@ from django.utils.translation import gettext_lazy as _
 from ontology.folding import words
 from ontology.stemming import FUNCTION_WORDS
 from verbetacao.accounts.models import User
-from verbetacao.corpus import spellings
+from verbetacao.corpus import spellings, vocabulary
 from verbetacao.corpus.indexing import digits, lexeme
 from verbetacao.corpus.models import PENDING, VISIBLE, Acordao
+from verbetacao.curation import placement
+from verbetacao.learning.models import Suggestion
 
 NEWEST_FIRST = (F("data").desc(nulls_last=True), F("id").desc())
 EXCERPT, LEAD = 320, 80
@@ -94,6 +96,11 @@ class SearchForm(forms.Form):
         choices=[("", _("Any")), *((key, label) for key, (label, _q) in STATUSES.items())],
     )
     verbete = forms.CharField(label=_("Verbete"), required=False, max_length=1000)
+    category = forms.IntegerField(
+        label=_("Category"), required=False, min_value=1, max_value=2**31 - 1, widget=forms.Select
+    )
+    concept = forms.CharField(required=False, max_length=200, widget=forms.HiddenInput)
+    draft = forms.BooleanField(required=False, widget=forms.HiddenInput)  # look the last two up in the admins' draft
     tribunal = forms.CharField(
         label=_("Court"), required=False, max_length=600, widget=forms.TextInput({"list": "courts"})
     )
@@ -113,5 +120,18 @@ def search(acordaos: QuerySet[Acordao], filters: dict[str, Any]) -> QuerySet[Aco
     acordaos = acordaos.filter(STATUSES[filters["status"]][1] if filters.get("status") else Q(withdrawn=False))
     if label := filters.get("verbete"):
         acordaos = acordaos.filter(verbete_ids__overlap=spellings.find([label]).get(label, []))
+    if filters.get("category") or filters.get("concept"):
+        acordaos = acordaos.filter(_in_hierarchy(filters))
     lookups = {"tribunal": "tribunal", "date_from": "data__gte", "date_to": "data__lte"}
     return acordaos.filter(**{lookup: filters[name] for name, lookup in lookups.items() if filters.get(name)})
+
+
+def _in_hierarchy(filters: dict[str, Any]) -> Q:
+    hierarchy, terms = placement.working() if filters.get("draft") else placement.serving(), vocabulary.current()
+    if not hierarchy:
+        return Q(pk=None)
+    if filters.get("concept"):
+        return hierarchy.under_concept(filters["concept"], terms)
+    # A decision that awaits review is in the categories that the model proposes for it.
+    proposed = Suggestion.objects.filter(category_ids__contains=[filters["category"]]).values("pk")
+    return hierarchy.in_category(filters["category"], terms) | (PENDING & Q(pk__in=proposed))

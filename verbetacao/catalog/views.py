@@ -16,8 +16,10 @@ from verbetacao.catalog.search import NEWEST_FIRST, Query, SearchForm, search, s
 from verbetacao.corpus import corrections, vocabulary
 from verbetacao.corpus.models import PUBLISHED, Acordao, Preferences, Revision, Source
 from verbetacao.corpus.writes import announce, writing
+from verbetacao.curation import placement
+from verbetacao.forms import valid
 from verbetacao.learning.models import Suggestion
-from verbetacao.web import page_of, posted, valid
+from verbetacao.web import page_of, posted
 
 COUNTED = 1000
 
@@ -26,6 +28,9 @@ COUNTED = 1000
 def browse(request: SignedInRequest) -> HttpResponse:
     form = SearchForm(request.GET)
     filters = valid(form)
+    hierarchy = placement.working() if filters["draft"] else placement.serving()
+    form.fields["category"].widget.choices = [("", _("Any")), *(hierarchy.tree.by_name() if hierarchy else ())]
+    concept = hierarchy and hierarchy.tree.concepts.get(filters["concept"])
     found = search(seen_by(request.user), filters)
     page = page_of(request, found.order_by(*NEWEST_FIRST))
     query, terms, style = Query.parse(filters["q"]), vocabulary.current(), Style(Preferences.load().header_style)
@@ -42,7 +47,7 @@ def browse(request: SignedInRequest) -> HttpResponse:
         "over": count > COUNTED,
         "courts": courts,
     }
-    return render(request, "catalog/browse.html", context | {"filtered": any(filters.values())})
+    return render(request, "catalog/browse.html", context | {"filtered": any(filters.values()), "concept": concept})
 
 
 @for_readers
@@ -65,6 +70,10 @@ def acordao(request: SignedInRequest, uuid: UUID) -> HttpResponse:
         "verbetes": [terms.terms[verbete] for verbete in found.verbete_ids],
         "paragraphs": [Query.parse(request.GET.get("q", "")[:500]).marked(line) for line in found.ementa.splitlines()],
     }
+    if hierarchy := placement.serving():
+        context["categories"] = hierarchy.names(
+            hierarchy.of_decision(found.verbete_ids, found.category_verdicts, terms)
+        )
     if request.user.is_editor:
         source = Source.objects.filter(acordao=found).first()
         context["source_cells"] = [cell for cell in source.row.items() if cell[1] not in ("", None)] if source else []

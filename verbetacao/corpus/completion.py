@@ -64,7 +64,7 @@ def _corrections(word: str, terms: Vocabulary) -> set[str]:
     }
 
 
-def complete(text: str, terms: Vocabulary, expected: Sequence[int] = ()) -> list[Match]:
+def complete(text: str, terms: Vocabulary, expected: Sequence[int] = (), most: int = SHOWN) -> list[Match]:
     """`expected` are the verbetes that the model thinks likely for this decision, best first."""
     typed = words(text)
     wanted = ([word for word in typed if word not in FUNCTION_WORDS] or typed)[:MAX_WORDS]
@@ -90,5 +90,5 @@ def complete(text: str, terms: Vocabulary, expected: Sequence[int] = ()) -> list
             scores[verbete] = max(scores.get(verbete, (score, synonym)), (score, synonym))
     return [
         Match(verbete, scores[verbete][1])
-        for verbete in nlargest(SHOWN, scores, key=lambda verbete: (scores[verbete], -verbete))
+        for verbete in nlargest(most, scores, key=lambda verbete: (scores[verbete], -verbete))
     ]

@@ -19,6 +19,7 @@ class ImportForm(forms.Form):
         choices=[("", _("As the file shows")), (DateOrder.DAY_FIRST.value, _("Day first")), (DateOrder.MONTH_FIRST.value, _("Month first"))],
     )  # fmt: skip
     commas = forms.NullBooleanField(
+        required=False,
         label=_("Commas separate verbetes"),
         widget=forms.Select(choices=[("", _("As the file shows")), ("true", _("yes")), ("false", _("no"))]),
     )

@@ -12,7 +12,7 @@ from verbetacao.accounts.models import User
 from verbetacao.corpus import spellings
 from verbetacao.corpus.corrections import body_start
 from verbetacao.corpus.identity import Matcher, keys
-from verbetacao.corpus.models import Acordao, Action, Provenance, Source
+from verbetacao.corpus.models import Acordao, Action, Provenance, Source, tidy
 from verbetacao.corpus.reading.columns import FIELDS
 from verbetacao.corpus.reading.records import Record
 from verbetacao.corpus.writes import Edit, save, writing
@@ -59,7 +59,7 @@ def _already_so(acordao: Acordao, name: str, value: Any) -> bool:
     labels = [label for group in value for label in group]
     known = spellings.find(labels)
     return len(known) == len(set(labels)) and [entry[:2] for entry in spellings.header_of(value, known)] == [
-        entry[:2] for entry in acordao.entries
+        entry[:2] for entry in tidy(acordao.entries)
     ]
 
 

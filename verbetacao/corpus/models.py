@@ -34,7 +34,7 @@ class Verbete(models.Model):
     successors = ArrayField(models.IntegerField(), default=list)  # what it was merged into (one) or split into
     synonyms = ArrayField(models.TextField(), default=list)
     note = models.TextField(default="")
-    code = models.TextField(default="")  # in the vocabulary that it was imported from
+    codes = ArrayField(models.TextField(), default=list)  # in the vocabularies that it was imported from
     broader: "models.ManyToManyField[Verbete, Any]" = models.ManyToManyField(
         "self", symmetrical=False, related_name="narrower"
     )

@@ -27,10 +27,15 @@ def find(labels: Iterable[str]) -> dict[str, list[int]]:
     """
     keys = {label: label_key(label) for label in labels}
     known = Spelling.objects.filter(key__any=list(set(keys.values()))).order_by("uses", "-id")
-    by_text, by_key = {}, {}
+    by_text: dict[str, list[int]] = {}
+    by_key: dict[str, list[int]] = {}
     terms = cache(vocabulary.current)
     for text, key, verbete, successors in known.values_list("text", "key", "verbete", "verbete__successors"):
-        by_text[text] = by_key[key] = terms().resolve(verbete) if successors else [verbete]
+        now = terms().resolve(verbete) if successors else [verbete]
+        # The parts of a split verbete inherit its spellings, yet those still mean all of them.
+        by_text[text], by_key[key] = (
+            max(now, found, key=len) for found in (by_text.get(text, []), by_key.get(key, []))
+        )
     return {label: by_text.get(label, by_key[key]) for label, key in keys.items() if key in by_key}
 
 

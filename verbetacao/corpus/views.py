@@ -16,10 +16,11 @@ from verbetacao.corpus import uploads
 from verbetacao.corpus.forms import ImportForm
 from verbetacao.corpus.reading import columns, records
 from verbetacao.errors import UserError
+from verbetacao.forms import valid
 from verbetacao.jobs.models import Job
 from verbetacao.jobs.queueing import enqueue
 from verbetacao.spreadsheets import csv_response
-from verbetacao.web import posted, valid
+from verbetacao.web import posted
 
 PREVIEWED = 8
 

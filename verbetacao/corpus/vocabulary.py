@@ -61,7 +61,10 @@ class Vocabulary:
             label[:1].lower() + label[1:] if qualifies and typed[:1].islower() and not label[1:2].isupper() else label
         )
 
-    def groups(self, header: Iterable[Sequence[Any]]) -> grammar.Groups:
+    def groups(self, header: Sequence[Sequence[Any]]) -> grammar.Groups:
+        """A merge leaves repeats in stored headers, so that it can be undone. They are dropped here."""
+        if len({entry[0] for entry in header}) < len(header):
+            header = tidy(Entry(*entry) for entry in header)
         return grammar.grouped((self.written(entry), bool(entry[1])) for entry in header)
 
     def entry(self, verbete: int, qualifies: bool) -> Entry:

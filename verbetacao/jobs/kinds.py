@@ -17,5 +17,19 @@ KINDS = {
     "import": Kind(gettext_noop("Import decisions"), "verbetacao.corpus.importing.import_file"),
     "vocabulary": Kind(gettext_noop("Import verbetes"), "verbetacao.curation.importing.import_file"),
     "train": Kind(gettext_noop("Train a model"), "verbetacao.learning.training.train", "training", one_at_a_time=True),
+    "audit": Kind(
+        gettext_noop("Check the approved headers"), "verbetacao.learning.doubts.audit", "training", one_at_a_time=True
+    ),
+    "transformer": Kind(
+        gettext_noop("Add a transformer to the model"), "verbetacao.learning.transformer.add", "gpu", one_at_a_time=True
+    ),
+    "deep-suggest": Kind(
+        gettext_noop("Refine suggestions with the transformer"), "verbetacao.learning.backlog.refresh_deeply", "gpu"
+    ),
+    "verbert": Kind(gettext_noop("The verBERT experiment"), "verbetacao.learning.experiments.jobs.run_verbert", "gpu"),
+    "svm-study": Kind(gettext_noop("The SVM study"), "verbetacao.learning.experiments.jobs.run_svm_study", "training"),
+    "hierarchy": Kind(gettext_noop("Build the hierarchy"), "verbetacao.curation.building.build"),
+    "comparison": Kind(gettext_noop("Compare clustering methods"), "verbetacao.curation.building.compare"),
+    "categories": Kind(gettext_noop("Learn the categories"), "verbetacao.learning.categories.refit"),
     "suggest": Kind(gettext_noop("Suggest headers"), "verbetacao.learning.backlog.refresh"),
 }

@@ -2,8 +2,10 @@
 
 import logging
 import socket
+import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,7 +18,7 @@ from django.utils.translation import gettext as _
 from tqdm import tqdm
 
 from verbetacao.database import Lock, scalar
-from verbetacao.errors import UserError
+from verbetacao.errors import ConflictError, UserError
 from verbetacao.jobs import queueing
 from verbetacao.jobs.kinds import KINDS
 from verbetacao.jobs.models import Job, State
@@ -55,16 +57,28 @@ class Run:
         line = f"{timezone.localtime():%H:%M:%S}  {message}\n"
         Job.objects.filter(pk=self.job.pk).update(log=Concat("log", Value(line), output_field=TextField()))
 
+    def warn(self, message: str) -> None:
+        """For the log, and for the terminal of a command."""
+        self.log(message)
+        if self.watcher:
+            tqdm.write(message, sys.stderr)
+
     def report(self, result: dict[str, Any]) -> None:
         """Keep the result so far, for the job's page and for a later attempt."""
         self.job.result = result
         Job.objects.filter(pk=self.job.pk).update(result=result)
 
     def then(self, kind: str, **arguments: Any) -> None:
+        """A command runs what follows itself, so that it is all done when the command ends."""
         if self.job.queue:
-            queueing.enqueue(kind, self.job.user, **arguments)
+            self.hand_over(kind, **arguments)
         else:
             self.following.append((kind, arguments))
+
+    def hand_over(self, kind: str, **arguments: Any) -> None:
+        """Leave a job for the workers, unless it is one at a time and one is under way."""
+        with suppress(ConflictError):
+            queueing.enqueue(kind, self.job.user, **arguments)
 
 
 def execute(job_id: int, watcher: Watcher | None = None) -> Run | None:

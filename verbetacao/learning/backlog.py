@@ -1,6 +1,5 @@
 """The job that keeps a stored suggestion for each decision that awaits review."""
 
-from contextlib import suppress
 from typing import Any
 
 from django.db.models import F
@@ -9,7 +8,6 @@ from django.utils.translation import gettext_noop
 from verbetacao.corpus import vocabulary
 from verbetacao.corpus.models import PENDING, Acordao
 from verbetacao.database import upsert
-from verbetacao.errors import ConflictError
 from verbetacao.jobs.running import Run
 from verbetacao.learning.models import ModelVersion, Suggestion
 
@@ -17,37 +15,49 @@ BATCH = 500
 PART = 5000  # more than this is shared out among the workers
 
 
-def refresh(run: Run, first: int = 0, last: int | None = None, everything: bool = False) -> dict[str, Any]:
-    """`everything` redoes even those that the current model made, after an edit to the vocabulary or hierarchy."""
-    current = ModelVersion.objects.filter(current=True).values_list("pk", flat=True).first()
+def refresh(
+    run: Run, first: int = 0, last: int | None = None, everything: bool = False, deep: bool = False
+) -> dict[str, Any]:
+    """`everything` redoes even those that the current model made, after an edit to the vocabulary or hierarchy.
+
+    The CPU part suggests first. If the model has a transformer, a `deep` job on the GPU queue then goes over them again.
+    """
+    current = ModelVersion.objects.filter(current=True).only("transformer_folder").first()
     if current is None:
         # After an upload, the first model trains by itself. After a command, that is the next command's job.
         if run.job.queue and vocabulary.current().offered:
-            with suppress(ConflictError):
-                run.then("train")
+            run.then("train")
         return {"suggested": 0}
     wanted = Acordao.objects.filter(PENDING, pk__gte=first, **({"pk__lte": last} if last else {}))
     if not everything:
-        fresh = Suggestion.objects.filter(model=current, acordao_version=F("acordao__version"))
+        fresh = Suggestion.objects.filter(model=current, acordao_version=F("acordao__version"), deep__gte=deep)
         wanted = wanted.exclude(pk__in=fresh.values("pk"))
     ids = list(wanted.order_by("pk").values_list("pk", flat=True))
     if run.job.queue and len(ids) > PART:
         parts = [ids[start : start + PART] for start in range(0, len(ids), PART)]
         for part in parts:
-            run.then("suggest", first=part[0], last=part[-1], everything=everything)
+            run.then(run.job.kind, first=part[0], last=part[-1], everything=everything)
         return {"parts": len(parts)}
     for start in range(0, len(ids), BATCH):
         run.progress(gettext_noop("Suggesting"), start / len(ids))
-        _suggest(list(Acordao.objects.filter(pk__any=ids[start : start + BATCH]).order_by("pk")))
+        _suggest(list(Acordao.objects.filter(pk__any=ids[start : start + BATCH]).order_by("pk")), deep)
+    if ids and current.transformer_folder and not deep:
+        run.hand_over("deep-suggest", first=first, last=last)
     return {"suggested": len(ids)}
 
 
-def _suggest(acordaos: list[Acordao]) -> None:
+def refresh_deeply(run: Run, **which: Any) -> dict[str, Any]:
+    return refresh(run, **which, deep=True)
+
+
+def _suggest(acordaos: list[Acordao], deep: bool) -> None:
     # Imported here so that an import with nothing to suggest does not wait for the engine to load.
+    from verbetacao.learning import deep as with_transformer
     from verbetacao.learning import serving
     from verbetacao.learning.examples import document_of
 
-    engine = serving.engine()
+    engine, documents = serving.engine(), [document_of(each) for each in acordaos]
+    proposals = with_transformer.propose(engine, documents) if deep else engine.propose(documents)
     rows = [
         Suggestion(
             acordao=acordao,
@@ -55,8 +65,11 @@ def _suggest(acordaos: list[Acordao]) -> None:
             model=engine.version,
             ranked=[(verbete, round(probability, 4)) for verbete, probability in proposal.ranked],
             header=[entry[:2] for entry in proposal.header],
+            category_ids=proposal.proposed_categories,
+            categories=[(category, round(probability, 4)) for category, probability in proposal.categories],
+            deep=deep,
             certainty=proposal.certainty,
         )
-        for acordao, proposal in zip(acordaos, engine.propose([document_of(each) for each in acordaos]), strict=True)
+        for acordao, proposal in zip(acordaos, proposals, strict=True)
     ]
-    upsert(rows, ["acordao_version", "model", "ranked", "header", "category_ids", "certainty"])
+    upsert(rows, ["acordao_version", "model", "ranked", "header", "category_ids", "categories", "deep", "certainty"])

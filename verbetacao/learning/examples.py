@@ -7,11 +7,16 @@ from django.db.models import Max
 from classifier.records import Document, Example
 from verbetacao.corpus import vocabulary
 from verbetacao.corpus.models import PUBLISHED, Acordao, Change
+from verbetacao.corpus.reading.records import Record
 from verbetacao.database import snapshot
 
 
 def document_of(acordao: Acordao) -> Document:
     return Document(acordao.body, acordao.tribunal, acordao.data)
+
+
+def document_in(record: Record) -> Document:
+    return Document(record.body, record.values.get("tribunal", ""), record.values.get("data"))
 
 
 @dataclass(frozen=True)

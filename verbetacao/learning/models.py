@@ -5,6 +5,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from verbetacao.corpus.models import Acordao
+from verbetacao.curation.models import Hierarchy
 from verbetacao.database import Singleton
 
 KNOWS_LITTLE_BELOW = 100  # approved decisions
@@ -14,6 +15,7 @@ class Verdict(models.TextChoices):
     FIRST = "first", _("Put in service: there was no usable model to compare it with.")
     UNTESTED = "untested", _("Put in service: too few decisions to compare models, so the newest is used.")
     NO_WORSE = "no_worse", _("Put in service: it is no worse than the model before it.")
+    TRANSFORMER = "transformer", _("The model before it, with a transformer that improves its held-out scores.")
     WORSE = "worse", _("Not put in service: it is clearly worse than the current model.")
     PAUSED = "paused", _("Not put in service: automatic promotion is paused.")
 
@@ -32,6 +34,10 @@ class ModelVersion(models.Model):
     weakest = models.JSONField(default=list)  # [verbete, held-out uses, times proposed, times right]
     verdict = models.CharField(choices=Verdict)
     difference = models.FloatField(null=True)  # in F1@5, from the model that was in service
+    encoder = models.CharField(default="")  # the transformer that it also has, if any
+    transformer_folder = models.CharField(
+        default=""
+    )  # inside `folder`, which it shares with the version that it was added to
     current = models.BooleanField(default=False)
     served_at = models.DateTimeField(null=True)  # when it last went into service
     unreadable = models.TextField(default="")
@@ -57,6 +63,20 @@ class ModelVersion(models.Model):
         return bool(self.folder) and not self.unreadable
 
 
+class CategoryVersion(models.Model):
+    """A model's part for the categories of one hierarchy. Its files are inside the model's folder."""
+
+    model = models.ForeignKey(ModelVersion, models.PROTECT)
+    hierarchy = models.ForeignKey(Hierarchy, models.PROTECT)
+    folder = models.CharField()
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["model", "hierarchy"], name="one_fit_a_hierarchy"),)
+
+    def __str__(self) -> str:
+        return self.folder
+
+
 class Suggestion(models.Model):
     """What a model proposed for a decision that awaits review. It orders the queues, and is never exported."""
 
@@ -66,12 +86,27 @@ class Suggestion(models.Model):
     ranked = models.JSONField()  # [verbete, probability]
     header = models.JSONField()  # [verbete, qualifies]
     category_ids = ArrayField(models.IntegerField(), default=list)
+    categories = models.JSONField(default=list)  # [category, probability]
+    deep = models.BooleanField(default=False)  # the transformer had a say
     certainty = models.FloatField(db_index=True)
 
     def __str__(self) -> str:
         return str(self.pk)
 
 
+class Doubt(models.Model):
+    """What a model that had not seen this approved header would have suggested, where that disagrees with it."""
+
+    acordao = models.OneToOneField(Acordao, models.PROTECT, primary_key=True)
+    verbete_ids = ArrayField(models.IntegerField())  # the header that it is about
+    strength = models.FloatField(db_index=True)
+    ranked = models.JSONField()
+
+    def __str__(self) -> str:
+        return str(self.pk)
+
+
 class Policy(Singleton):
+    transformer = models.JSONField(null=True)  # the recipe, if one is to be added after every retraining
     paused = models.BooleanField(default=False)  # automatic promotion, since a rollback
-    min_changes = models.PositiveIntegerField(_("Retrain once this many decisions have changed"), default=20)
+    min_changes = models.PositiveIntegerField(default=20)

@@ -48,6 +48,22 @@ def consider(version: ModelVersion) -> None:
             _serve(version)
 
 
+def add_transformer(
+    base_id: int, encoder: str, folder: str, before: dict[str, float], after: dict[str, float], seconds: float
+) -> ModelVersion:
+    """A copy of a version, with a transformer. Later trainings are still compared with its CPU part, like for like."""
+    with exclusively(Lock.MODELS):
+        version = ModelVersion.objects.get(pk=base_id)
+        replaces_base = version.current and not Policy.load().paused
+        version.pk, version._state.adding, version.current, version.served_at = None, True, False, None
+        version.encoder, version.transformer_folder, version.seconds = encoder, folder, seconds
+        version.verdict, version.scores, version.difference = Verdict.TRANSFORMER, after, after["f1@5"] - before["f1@5"]
+        version.save()
+        if replaces_base:
+            _serve(version)
+        return version
+
+
 def _serve(version: ModelVersion) -> None:
     ModelVersion.objects.filter(current=True).update(current=False)
     version.current, version.served_at = True, timezone.now()

@@ -3,21 +3,25 @@
 import logging
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
+import numpy as np
 from django.db import Error, connection
 from django.utils.translation import gettext as _
 
+from classifier.categories import chosen
 from classifier.files import UnreadableModelError
-from classifier.model import Model
+from classifier.model import Model, in_blocks
 from classifier.records import Document, Evidence, Prediction, Verdicts
+from classifier.texts import Texts
 from verbetacao.corpus import vocabulary
 from verbetacao.corpus.models import Entry, tidy
 from verbetacao.corpus.vocabulary import Vocabulary
 from verbetacao.errors import ConflictError, UserError
 from verbetacao.jobs.queueing import enqueue
 from verbetacao.learning import storage
+from verbetacao.learning.categories import Categoriser, Ranking, categoriser
 from verbetacao.learning.models import ModelVersion
 
 logger = logging.getLogger(__name__)
@@ -31,10 +35,16 @@ class NoModelError(UserError):
 class Proposal:
     ranked: list[tuple[int, float]]
     header: list[Entry]
+    categories: Sequence[tuple[int, float]] = ()
 
     @property
     def proposed(self) -> set[int]:
         return {entry.verbete for entry in self.header}
+
+    @property
+    def proposed_categories(self) -> list[int]:
+        marks = chosen(np.array([chance for _, chance in self.categories]))
+        return [category for (category, _), marked in zip(self.categories, marks.tolist(), strict=True) if marked]
 
     @property
     def certainty(self) -> float:
@@ -50,17 +60,31 @@ class Engine:
     terms: Vocabulary
     model: Model
     successors: dict[int, list[int]]  # of the model's verbetes that have since been merged or split
+    categoriser: Categoriser | None
 
     def propose(self, documents: Sequence[Document]) -> list[Proposal]:
-        return [self._today(prediction) for prediction in self.model.predict(documents)]
+        def block(rows: slice) -> list[Proposal]:
+            texts = self.model.read(documents[rows])
+            proposals = [self.today(prediction) for prediction in self.model.predict_block(documents[rows], texts)]
+            return self._categorised(proposals, texts, [each.ranked for each in proposals])
+
+        return in_blocks(block, len(documents))
+
+    def _categorised(self, proposals: list[Proposal], texts: Texts, rankings: Sequence[Ranking]) -> list[Proposal]:
+        if not self.categoriser:
+            return proposals
+        found = self.categoriser.rank(texts.vectors, rankings, self.terms)
+        return [replace(proposal, categories=categories) for proposal, categories in zip(proposals, found, strict=True)]
 
     def rerank(self, document: Document, verdicts: Verdicts) -> Proposal:
         """The verbetes not yet judged."""
         accepted, rejected = (
             {old for now in each for old in self._forebears(now)} for each in (verdicts.accepted, verdicts.rejected)
         )
-        proposal = self._today(self.model.rerank(document, Verdicts(accepted, rejected)))
-        return Proposal([pair for pair in proposal.ranked if pair[0] not in accepted | rejected], [])
+        proposal = self.today(self.model.rerank(document, Verdicts(accepted, rejected)))
+        ranked = [pair for pair in proposal.ranked if pair[0] not in accepted | rejected]
+        sure = [(verbete, 1.0) for verbete in verdicts.accepted]
+        return self._categorised([Proposal(ranked, [])], self.model.read([document]), [ranked + sure])[0]
 
     def explain(self, document: Document, verbetes: Sequence[int]) -> dict[int, Evidence]:
         families = {verbete: self._forebears(verbete) for verbete in verbetes}
@@ -77,7 +101,7 @@ class Engine:
     def _forebears(self, verbete: int) -> list[int]:
         return [verbete, *(old for old, now in self.successors.items() if verbete in now)]
 
-    def _today(self, prediction: Prediction) -> Proposal:
+    def today(self, prediction: Prediction) -> Proposal:
         ranked, header = prediction.ranked, prediction.header
         if self.successors and any(verbete in self.successors for verbete, _ in ranked):
             missed: dict[int, float] = {}
@@ -123,7 +147,7 @@ def engine() -> Engine:
             )
         )
     try:
-        return Engine(version, terms, *_in_vocabulary(version.folder, terms))
+        return Engine(version, terms, *_in_vocabulary(version.folder, terms), categoriser(version))
     except UnreadableModelError as error:
         if ModelVersion.objects.filter(pk=version.pk, unreadable="").update(unreadable=str(error)):
             logger.error("Model %s cannot be read, and will be retrained: %s", version.pk, error)

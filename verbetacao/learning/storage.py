@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
@@ -16,10 +17,14 @@ T = TypeVar("T")
 
 
 def store(model: object, place: str) -> str:
+    return store_files(lambda folder: files.save(model, folder), place)
+
+
+def store_files(write: Callable[[Path], None], place: str) -> str:
     folder = f"{place}/{uuid4().hex}"
     try:
         with TemporaryDirectory() as draft:
-            files.save(model, Path(draft))
+            write(Path(draft))
             for path in Path(draft).iterdir():
                 with path.open("rb") as content:
                     name = default_storage.save(f"{folder}/{path.name}", File(content))

@@ -8,11 +8,13 @@ from django.utils.translation import gettext_noop
 
 from classifier import training as engine
 from classifier.training import Stage
+from verbetacao.corpus import vocabulary
+from verbetacao.curation import building
 from verbetacao.errors import UserError
 from verbetacao.jobs.running import Run
-from verbetacao.learning import promotion, storage
+from verbetacao.learning import categories, doubts, promotion, schedule, storage
 from verbetacao.learning.examples import training_set
-from verbetacao.learning.models import ModelVersion
+from verbetacao.learning.models import ModelVersion, Policy
 
 STAGES = {
     Stage.READING: gettext_noop("Reading the decisions"),
@@ -22,7 +24,9 @@ STAGES = {
 }
 
 
-def train(run: Run) -> dict[str, Any]:
+def train(run: Run, scheduled: bool = False) -> dict[str, Any]:
+    if scheduled and not (schedule.is_due() and vocabulary.current().offered):
+        return {"skipped": True}
     started = time.monotonic()
     run.progress(STAGES[Stage.READING], 0)
     data = training_set()
@@ -32,8 +36,9 @@ def train(run: Run) -> dict[str, Any]:
         data.examples, data.labels, data.listed, progress=lambda stage: run.progress(STAGES[stage], stage.value)
     )
 
-    run.progress(gettext_noop("Saving the model"), 0.95)
-    results = model.held_out.judge({example.id: set(example.labels) for example in data.examples})
+    run.progress(gettext_noop("Saving the model"), 0.9)
+    headers = {example.id: set(example.labels) for example in data.examples}
+    results = model.held_out.judge(headers)
     version = ModelVersion(
         folder=storage.store(model, "models"),
         decisions=len(data.examples),
@@ -41,10 +46,17 @@ def train(run: Run) -> dict[str, Any]:
         last_change=data.last_change,
         seconds=time.monotonic() - started,
         scores=results.scores(),
+        weakest=model.held_out.weakest(headers),
         f1_by_decision=dict(zip(map(str, results.ids.tolist()), results.f1_at_5().round(4).tolist(), strict=True)),
     )
     promotion.consider(version)
     promotion.prune()
     if version.current:
+        run.progress(gettext_noop("Learning the categories"), 0.92)
+        doubts.record(model.held_out, data)
+        building.provide(version.decisions)
+        categories.fit(version, model)
         run.then("suggest")
+        if run.job.queue and (recipe := Policy.load().transformer) is not None:
+            run.then("transformer", **recipe)
     return {"model": version.pk, "verdict": version.verdict, "decisions": version.decisions, "scores": version.scores}

@@ -1,25 +1,83 @@
+from typing import Any
+
+from django.conf import settings
 from django.contrib import messages
+from django.db.models import Sum
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from verbetacao.accounts.access import SignedInRequest, for_admins
+from verbetacao.charts import lines
+from verbetacao.corpus import vocabulary
 from verbetacao.jobs.models import ACTIVE, Job
 from verbetacao.jobs.queueing import enqueue
 from verbetacao.learning import promotion
+from verbetacao.learning.forms import ScheduleForm
 from verbetacao.learning.models import ModelVersion, Policy
-from verbetacao.web import page_of
+from verbetacao.learning.schedule import Schedule, changes_since_training
+from verbetacao.web import page_of, posted
+
+
+def _with_acceptance() -> Any:
+    """The review app's approvals are reached by their relation, since this app must not import it."""
+    return ModelVersion.objects.annotate(proposed=Sum("approval__proposed"), kept=Sum("approval__kept")).order_by("-pk")
 
 
 @for_admins
 def versions(request: SignedInRequest) -> HttpResponse:
+    schedule = Schedule.load()
+    form = ScheduleForm(posted(request), initial=vars(schedule))
+    if form.is_valid():
+        Schedule(**form.cleaned_data).save()
+        messages.success(request, _("Saved."))
+        return redirect("models")
+    page = page_of(request, _with_acceptance().defer("f1_by_decision", "weakest"))
+    scored = [version for version in reversed(page.rows) if version.scores]
+    series = {
+        name: [version.scores[key] for version in scored]
+        for key, name in (("f1@5", "F1@5"), ("micro_f1", _("Header F1")))
+    }
     context = {
-        "page": page_of(request, ModelVersion.objects.defer("f1_by_decision", "weakest")),
+        "page": page,
+        "charts": [lines(_("Scores on held-out decisions"), [str(version) for version in scored], series)]
+        if len(scored) > 1
+        else [],
         "training": Job.objects.filter(kind="train", state__in=ACTIVE).first(),
         "policy": Policy.load(),
+        "form": form,
+        "schedule": schedule,
+        "changes": changes_since_training(),
+        "zone": settings.TIME_ZONE,
     }
     return render(request, "learning/versions.html", context)
+
+
+@for_admins
+def version(request: SignedInRequest, version_id: int) -> HttpResponse:
+    """Beside another version: the chosen one, or else the one in service, or else the one before."""
+    found, others = get_object_or_404(_with_acceptance(), pk=version_id), _with_acceptance().exclude(pk=version_id)
+    chosen = request.GET.get("beside", "")[:9]
+    other = (others.filter(pk=chosen) if chosen.isdecimal() else others.order_by("-current", "-pk")).first()
+    terms = vocabulary.current()
+    context = {
+        "version": found,
+        "other": other,
+        "both": list(filter(None, (found, other))),
+        "others": ModelVersion.objects.exclude(pk=version_id).only("pk")[:100],
+        "comparison": other and promotion.compare(found, other),
+        "measures": {
+            "p@1": _("First suggestion right"),
+            "f1@5": "F1@5",
+            "micro_f1": _("Header F1"),
+            "recall@10": _("Verbetes among the first ten"),
+            "ndcg@10": "nDCG@10",
+            "calibration_error": _("Calibration error"),
+        },
+        "weakest": [(terms.terms[verbete], *counts) for verbete, *counts in found.weakest],
+    }
+    return render(request, "learning/version.html", context)
 
 
 @for_admins
@@ -30,11 +88,17 @@ def train(request: SignedInRequest) -> HttpResponse:
 
 @for_admins
 @require_POST
+def audit(request: SignedInRequest) -> HttpResponse:
+    return redirect(enqueue("audit", request.user))
+
+
+@for_admins
+@require_POST
 def choose(request: SignedInRequest, version_id: int) -> HttpResponse:
-    version = get_object_or_404(ModelVersion, pk=version_id)
-    promotion.choose(version.pk)
-    enqueue("suggest", request.user)
-    messages.success(request, _("%s is now in service.") % version)
+    found = get_object_or_404(ModelVersion, pk=version_id)
+    promotion.choose(found.pk)
+    enqueue("categories", request.user)
+    messages.success(request, _("%s is now in service.") % found)
     return redirect("models")
 
 

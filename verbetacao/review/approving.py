@@ -13,6 +13,7 @@ from verbetacao.corpus import identity, spellings, vocabulary
 from verbetacao.corpus.corrections import unchanged_since
 from verbetacao.corpus.models import Acordao, Action, Entry, Provenance, Source, tidy
 from verbetacao.corpus.writes import Edit, save, writing
+from verbetacao.curation import placement
 from verbetacao.errors import UserError
 from verbetacao.learning.models import ModelVersion
 from verbetacao.review.models import Approval, Flag, Lease
@@ -35,11 +36,12 @@ class Submission:
 def approve(acordao: Acordao, submission: Submission, user: User) -> Acordao:
     """An unsaved decision, from pasted text, is saved with it."""
     with writing():
-        if earlier := Approval.objects.select_related("acordao").filter(pk=submission.id).first():
-            return earlier.acordao
+        if repeat := Approval.objects.select_related("acordao").filter(pk=submission.id).first():
+            return repeat.acordao
         pasted = acordao.pk is None
         if not pasted:
             acordao = unchanged_since(acordao.pk, submission.version)
+        again = bool(acordao.provenance)
         header = _header(submission.header, acordao)
         terms = vocabulary.current()
         final = {entry.verbete for entry in header}
@@ -49,12 +51,25 @@ def approve(acordao: Acordao, submission: Submission, user: User) -> Acordao:
         )
         rejected = (rejected | proposed | {*acordao.verbete_ids}) - final
         model = ModelVersion.objects.filter(pk=submission.model or 0).values_list("pk", flat=True).first()
-        values = {
+        values: dict[str, Any] = {
             "header": header,
             "provenance": Provenance.REVIEWED.value,
             "rejected_ids": sorted(rejected | {*acordao.rejected_ids} - final),
         }
-        details = {"model": model, "proposed": sorted(proposed), "rejected": sorted(rejected)}
+        details: dict[str, Any] = {"model": model, "proposed": sorted(proposed), "rejected": sorted(rejected)}
+        if hierarchy := placement.serving():
+            known = hierarchy.tree.categories
+            given = hierarchy.verdicts(
+                {key: accepted for key, accepted in submission.categories.items() if key.isdecimal() and len(key) < 10}
+            )
+            # Verdicts that have lapsed, or that these supersede, are dropped.
+            earlier = {
+                key: accepted
+                for key, accepted in acordao.category_verdicts.items()
+                if hierarchy.tree.heir(int(key)) not in (None, *given)
+            }
+            values["category_verdicts"] = earlier | {str(category): accepted for category, accepted in given.items()}
+            details["categories"] = {known[category].name: accepted for category, accepted in given.items()}
         save([Edit(acordao, values, details)], Action.CREATE if pasted else Action.APPROVE, user)
         if pasted:
             Source.objects.create(
@@ -64,6 +79,7 @@ def approve(acordao: Acordao, submission: Submission, user: User) -> Acordao:
             submission=submission.id,
             acordao=acordao,
             user=user,
+            again=again,
             seconds=min(submission.seconds, LONGEST_REVIEW),
             model_id=model,
             proposed=len(proposed),

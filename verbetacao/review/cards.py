@@ -1,5 +1,6 @@
 """Everything that the editor's screen shows about one decision, as JSON."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -9,14 +10,16 @@ from django.utils.translation import gettext as _
 from classifier.records import Verdicts
 from ontology.header import write
 from verbetacao.corpus import vocabulary
-from verbetacao.corpus.models import Acordao, Entry
+from verbetacao.corpus.models import Acordao, Entry, tidy
 from verbetacao.corpus.vocabulary import Vocabulary
 from verbetacao.learning import serving
 from verbetacao.learning.evidence import grounds
 from verbetacao.learning.examples import document_of
-from verbetacao.learning.serving import Engine
+from verbetacao.learning.models import Doubt, Suggestion
+from verbetacao.learning.serving import Engine, Proposal
 
 SHOWN = 14
+WORTH_SHOWING = 0.25
 EXCERPT = 260
 Json = dict[str, Any]
 
@@ -24,7 +27,7 @@ Json = dict[str, Any]
 def entries(header: Iterable[Entry], terms: Vocabulary) -> list[Json]:
     return [
         {"id": entry.verbete, "label": terms.label(entry.verbete), "qualifies": entry.qualifies, "typed": entry.typed}
-        for entry in header
+        for entry in tidy(header)
     ]
 
 
@@ -54,6 +57,50 @@ def _suggestions(engine: Engine, acordao: Acordao, ranked: Sequence[tuple[int, f
             for pk, each in similar.items()
         },
     }
+
+
+def _categories(engine: Engine, acordao: Acordao, proposal: Proposal, header: Iterable[int]) -> Json:
+    """Those that the header leads to, that an editor has judged, or that the model finds likely."""
+    if not engine.categoriser:
+        return {}
+    hierarchy, leading = engine.categoriser.hierarchy, defaultdict(list)
+    for label in map(engine.terms.label, dict.fromkeys(header)):
+        for category in hierarchy.of_label(label):
+            leading[category].append(label)
+    verdicts, proposed = hierarchy.verdicts(acordao.category_verdicts), proposal.proposed_categories
+    names = dict(hierarchy.tree.by_name())
+    return {
+        "categories": [
+            {
+                "id": category,
+                "name": names[category],
+                "probability": probability,
+                "verbetes": leading[category],
+                "verdict": verdicts.get(category),
+                "proposed": category in proposed and not acordao.provenance,
+            }
+            for category, probability in proposal.categories
+            if leading[category] or category in verdicts or probability >= WORTH_SHOWING
+        ],
+        "all_categories": [{"id": category, "name": name} for category, name in names.items()],
+    }
+
+
+def _refined(engine: Engine, acordao: Acordao) -> Proposal | None:
+    """What the transformer has made of it, if that is up to date. Otherwise asking the CPU part is quicker and fresher."""
+    if not engine.version.transformer_folder or not acordao.pk:
+        return None
+    stored = Suggestion.objects.filter(
+        acordao=acordao, acordao_version=acordao.version, model=engine.version, deep=True
+    ).first()
+    known = engine.categoriser.hierarchy.tree.categories.keys() if engine.categoriser else set()
+    if (
+        not stored
+        or dict(stored.categories).keys() != known
+        or not dict(stored.ranked).keys() <= engine.terms.offered.keys()
+    ):
+        return None
+    return Proposal(stored.ranked, [engine.terms.entry(*place) for place in stored.header], stored.categories)
 
 
 def card(acordao: Acordao, held_by: str = "") -> Json:
@@ -93,11 +140,21 @@ def card(acordao: Acordao, held_by: str = "") -> Json:
         }
 
     if acordao.provenance:
-        others = engine.rerank(document_of(acordao), Verdicts(acordao.verbete_ids, acordao.rejected_ids)).ranked
-        ranked = [*((verbete, None) for verbete in acordao.verbete_ids), *others[: SHOWN // 2]]
+        proposal = engine.rerank(document_of(acordao), Verdicts(acordao.verbete_ids, acordao.rejected_ids))
+        ranked = [*((verbete, None) for verbete in acordao.verbete_ids), *proposal.ranked[: SHOWN // 2]]
         header, proposed = acordao.entries, []
+        # The model in service has learned this very header, so it is the one that had not that is worth hearing.
+        if doubt := Doubt.objects.filter(acordao=acordao).first():
+            blind = {
+                now: chance
+                for verbete, chance in doubt.ranked
+                for now in engine.terms.resolve(verbete)
+                if now in engine.terms.offered
+            }
+            others = [pair for pair in blind.items() if pair[0] not in acordao.verbete_ids][: SHOWN // 2]
+            ranked = [*((verbete, blind.get(verbete, 0)) for verbete in acordao.verbete_ids), *others]
     else:
-        proposal = engine.propose([document_of(acordao)])[0]
+        proposal = _refined(engine, acordao) or engine.propose([document_of(acordao)])[0]
         header, proposed = proposal.header, list(proposal.proposed)
         ranked = [pair for place, pair in enumerate(proposal.ranked) if place < SHOWN or pair[0] in proposed]
     notice = (
@@ -111,13 +168,18 @@ def card(acordao: Acordao, held_by: str = "") -> Json:
         "header": entries(header, engine.terms),
         "proposed": proposed,
     }
-    return found | _suggestions(engine, acordao, ranked)
+    return (
+        found
+        | _suggestions(engine, acordao, ranked)
+        | _categories(engine, acordao, proposal, (entry.verbete for entry in header))
+    )
 
 
-def reranked(acordao: Acordao, verdicts: Verdicts) -> Json:
+def reranked(acordao: Acordao, verdicts: Verdicts, header: Sequence[int]) -> Json:
     try:
         engine = serving.engine()
     except serving.NoModelError:
         return {"suggestions": [], "similar": {}}
-    ranked = engine.rerank(document_of(acordao), verdicts).ranked[:SHOWN]
-    return _suggestions(engine, acordao, [*ranked, *((verbete, None) for verbete in verdicts.accepted)])
+    proposal = engine.rerank(document_of(acordao), verdicts)
+    ranked = [*proposal.ranked[:SHOWN], *((verbete, None) for verbete in verdicts.accepted)]
+    return _suggestions(engine, acordao, ranked) | _categories(engine, acordao, proposal, header)

@@ -16,14 +16,15 @@ from verbetacao.accounts.models import Role, User
 from verbetacao.catalog import history
 from verbetacao.catalog.forms import checked_ementa
 from verbetacao.catalog.search import SearchForm
-from verbetacao.corpus import spellings, vocabulary
+from verbetacao.corpus import completion, spellings, vocabulary
 from verbetacao.corpus.corrections import StaleError
 from verbetacao.corpus.models import MAX_HEADER, MAX_LABEL, Acordao
 from verbetacao.errors import UserError
-from verbetacao.review import approving, cards, completion, leases, requests
+from verbetacao.forms import valid
+from verbetacao.review import approving, cards, leases, requests
 from verbetacao.review.models import Flag
 from verbetacao.review.queues import QUEUES, Queue
-from verbetacao.web import json_response, valid
+from verbetacao.web import json_response
 
 
 def _subject(sent: dict[str, Any]) -> Acordao:
@@ -87,8 +88,10 @@ def _missed(acordao: Acordao, version: int) -> dict[str, Any]:
 @require_POST
 def rerank(request: SignedInRequest) -> HttpResponse:
     sent, known = requests.read(requests.Rerank, request), vocabulary.current().terms
-    accepted, rejected = ([verbete for verbete in sent[name] if verbete in known] for name in ("accepted", "rejected"))
-    return json_response(cards.reranked(_subject(sent), Verdicts(accepted, rejected)))
+    accepted, rejected, header = (
+        [verbete for verbete in sent[name] if verbete in known] for name in ("accepted", "rejected", "header")
+    )
+    return json_response(cards.reranked(_subject(sent), Verdicts(accepted, rejected), header))
 
 
 @for_editors

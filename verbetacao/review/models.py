@@ -23,6 +23,7 @@ class Approval(models.Model):
     acordao = models.ForeignKey(Acordao, models.PROTECT)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT)
     at = models.DateTimeField(auto_now_add=True, db_index=True)
+    again = models.BooleanField(default=False)  # the decision already had an approved header
     seconds = models.FloatField()
     model = models.ForeignKey(ModelVersion, models.PROTECT, null=True)
     proposed = models.SmallIntegerField()

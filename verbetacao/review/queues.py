@@ -12,14 +12,17 @@ from django.utils.translation import gettext_lazy as _
 from verbetacao.accounts.models import User
 from verbetacao.catalog.search import NEWEST_FIRST, search
 from verbetacao.corpus.models import PENDING, Acordao
+from verbetacao.curation import placement
 from verbetacao.review import leases
-from verbetacao.review.models import Flag
+from verbetacao.review.models import Approval, Flag
 
 QUEUES = {
     "newest": _("Newest first"),
     "uncertain": _("Least certain first"),
     "certain": _("Most certain first"),
+    "doubtful": _("Approved, but in doubt"),
     "flagged": _("Flagged for me"),
+    "lapsed": _("Categories to check again"),
     "search": _("From a search"),
 }
 TRIED_AT_ONCE = 30
@@ -39,6 +42,15 @@ class Queue:
             mine = open_flags.filter(Q(colleague=self.user) | Q(colleague=None))
             return acordaos.filter(pk__in=mine.values("acordao")).order_by("pk")
         acordaos = search(acordaos, self.filters).exclude(pk__in=open_flags.values("acordao"))
+        if self.name == "doubtful":
+            # Not once the header has lost a verbete since, nor once an editor has had a second look.
+            doubted = acordaos.filter(verbete_ids__contains=F("doubt__verbete_ids"), doubt__isnull=False)
+            return doubted.exclude(pk__in=Approval.objects.filter(again=True).values("acordao")).order_by(
+                "-doubt__strength"
+            )
+        if self.name == "lapsed":
+            hierarchy = placement.serving()
+            return acordaos.filter(hierarchy.lapsed() if hierarchy else Q(pk=None)).order_by(*NEWEST_FIRST)
         if self.name == "search":
             return acordaos.filter(Q(changed_at__lt=self.since) | PENDING).order_by(*NEWEST_FIRST)
         certainty = F("suggestion__certainty")
@@ -85,7 +97,9 @@ class Queue:
         ]
         if not Acordao.objects.exists():
             reasons = [gettext("No decisions have been imported yet.")]
-        elif not skipped and not taken and (self.name == "flagged" or any(self.filters.values())):
+        elif (
+            not skipped and not taken and (self.name in ("flagged", "lapsed", "doubtful") or any(self.filters.values()))
+        ):
             reasons.append(gettext("No more decisions match this queue. Others may still have work."))
         return {
             "reasons": list(filter(None, reasons)) or [gettext("Every decision has been reviewed.")],

@@ -15,6 +15,7 @@ CALLS = (
 
 urlpatterns = [
     path("", views.home, name="home"),
+    path("dashboard/", views.dashboard, name="dashboard"),
     path("review/", views.workbench, name="review"),
     path("review/<uuid:uuid>/", views.workbench, name="review"),
     path("review/pasted/", views.workbench, name="paste"),

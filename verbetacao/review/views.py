@@ -9,8 +9,10 @@ from verbetacao.accounts.access import SignedInRequest, for_editors, for_readers
 from verbetacao.accounts.models import Role, User
 from verbetacao.corpus import vocabulary
 from verbetacao.corpus.models import PENDING, PUBLISHED, Acordao, Preferences
+from verbetacao.curation import placement
 from verbetacao.jobs.models import ACTIVE, Job
 from verbetacao.learning.models import ModelVersion
+from verbetacao.review.dashboard import figures
 from verbetacao.review.queues import QUEUES, Queue
 
 
@@ -25,6 +27,7 @@ def home(request: SignedInRequest) -> HttpResponse:
         context |= {
             "pending": Acordao.objects.filter(PENDING).count(),
             "flagged": Queue("flagged", request.user, {}, timezone.now(), []).members().count(),
+            "lapsed": Queue("lapsed", request.user, {}, timezone.now(), []).members().count(),
             "running": Job.objects.filter(state__in=ACTIVE).defer("log", "result")[:3],
         }
     return render(request, "review/home.html", context)
@@ -40,11 +43,18 @@ def workbench(request: SignedInRequest, uuid: UUID | None = None) -> HttpRespons
         "since": timezone.now(),
         "style": {"between": between, "qualifier": before_qualifier, "upper": upper},
     }
-    queue = request.GET.get("queue", "newest")
+    queue, hierarchy = request.GET.get("queue", "newest"), placement.serving()
     context = {
         "setup": setup,
         "queue": queue,
         "queues": {name: label for name, label in QUEUES.items() if name != "search" or name == queue},
+        "categories": hierarchy.tree.by_name() if hierarchy else [],
+        "kept": [(name, value) for name, value in request.GET.items() if name not in ("queue", "category") and value],
         "colleagues": User.objects.filter(role__gte=Role.EDITOR, is_active=True).exclude(pk=request.user.pk),
     }
     return render(request, "review/workbench.html", context)
+
+
+@for_editors
+def dashboard(request: SignedInRequest) -> HttpResponse:
+    return render(request, "review/dashboard.html", figures())

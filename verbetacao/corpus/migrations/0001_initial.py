@@ -164,7 +164,10 @@ class Migration(migrations.Migration):
                     django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), default=list, size=None),
                 ),
                 ("note", models.TextField(default="")),
-                ("code", models.TextField(default="")),
+                (
+                    "codes",
+                    django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), default=list, size=None),
+                ),
                 ("uses", models.IntegerField(default=0)),
                 ("revision", models.BigIntegerField(db_index=True)),
             ],

@@ -20,8 +20,10 @@ def _column(text: str) -> tuple[str, str]:
     return _NAMES[name], column
 
 
-def add_file_arguments(parser: ArgumentParser, name: str = "file") -> None:
-    parser.add_argument(name, type=Path, help="CSV, TSV, XLSX, XLS, ODS, JSON or JSON Lines, gzipped or not")
+def add_file_arguments(parser: ArgumentParser, nargs: str | None = None) -> None:
+    parser.add_argument(
+        "file", nargs=nargs, type=Path, help="CSV, TSV, XLSX, XLS, ODS, JSON or JSON Lines, gzipped or not"
+    )
     parser.add_argument(
         "--column", type=_column, action="append", default=[], metavar="FIELD=COLUMN",
         help=f"read a field ({', '.join(_NAMES)}) from this column, or from none if COLUMN is empty",

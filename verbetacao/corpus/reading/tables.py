@@ -48,7 +48,7 @@ class NoHeaderError(UserError):
         super().__init__(", ".join(name[:40] for name in first_row[:30] if name))
 
 
-def _too_large(limit: int) -> UserError:
+def too_large(limit: int) -> UserError:
     return UserError(_("The file holds more than the limit of %d MB. Split it and import each part.") % (limit // MB))
 
 
@@ -70,18 +70,31 @@ def read(path: Path, score: HeaderScore) -> Iterator[Row]:
         raise UserError(_("The file mixes text encodings. Save it as UTF-8.")) from error
 
 
+def lines(path: Path) -> list[str]:
+    """A file that `read` found no header in, as a list. A row of several cells comes with tabs between them."""
+    with _unpacked(path) as file:
+        if file.read(8).startswith(WORKBOOK_MARKS):
+            file.seek(0)
+            return ["\t".join(str(_cell(cell)) for cell in row if cell != "") for row in _sheets(file)[0]]
+        file.seek(0)
+        return [
+            re.sub(r'^"(.*)"$', lambda quoted: quoted[1].replace('""', '"'), line.strip().rstrip(DELIMITERS))
+            for line in _lines(decoded(file))
+        ]
+
+
 @contextmanager
 def _unpacked(path: Path) -> Iterator[IO[bytes]]:
     size = path.stat().st_size
     if size > MAX_FILE:
-        raise _too_large(MAX_FILE)
+        raise too_large(MAX_FILE)
     with path.open("rb") as file:
         if not file.peek(2).startswith(b"\x1f\x8b"):
             yield file
             return
         limit, unpacked = min(MAX_FILE, max(size * MAX_PACKING, 64 * MB)), gzip.GzipFile(fileobj=file)
         if unpacked.seek(limit + 1) > limit:
-            raise _too_large(limit)
+            raise too_large(limit)
         unpacked.seek(0)
         yield cast("IO[bytes]", unpacked)
 
@@ -141,7 +154,7 @@ def _record(line: int, record: Any) -> Row:
 def _whole(read: Callable[[int], Any]) -> Any:
     content = read(MAX_IN_MEMORY + 1)
     if len(content) > MAX_IN_MEMORY:
-        raise _too_large(MAX_IN_MEMORY)
+        raise too_large(MAX_IN_MEMORY)
     return content
 
 
@@ -203,7 +216,7 @@ def _delimited(lines: Iterator[str], score: HeaderScore) -> Iterator[Row]:
     return _under_header(numbered(), score)
 
 
-def _workbook(file: IO[bytes], score: HeaderScore) -> Iterator[Row]:
+def _sheets(file: IO[bytes]) -> list[list[list[Any]]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     content = io.BytesIO(_whole(file.read))
@@ -211,7 +224,7 @@ def _workbook(file: IO[bytes], score: HeaderScore) -> Iterator[Row]:
         zipfile.is_zipfile(content)
         and sum(each.file_size for each in zipfile.ZipFile(content).infolist()) > MAX_IN_MEMORY
     ):
-        raise _too_large(MAX_IN_MEMORY)
+        raise too_large(MAX_IN_MEMORY)
     content.seek(0)
     try:
         book = CalamineWorkbook.from_filelike(content)
@@ -221,6 +234,11 @@ def _workbook(file: IO[bytes], score: HeaderScore) -> Iterator[Row]:
         ]
     except CalamineError as error:
         raise UserError(_("The file is not a spreadsheet that can be read (%s).") % error) from error
+    return sheets
+
+
+def _workbook(file: IO[bytes], score: HeaderScore) -> Iterator[Row]:
+    sheets = _sheets(file)
     tables = [sheet for sheet in sheets if any(score(list(map(str, row))) for row in sheet[:TITLE_ROWS])]
     for sheet in tables or sheets[:1]:
         yield from _under_header(enumerate(sheet, 1), score)

@@ -18,6 +18,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("submission", models.UUIDField(primary_key=True, serialize=False)),
                 ("at", models.DateTimeField(auto_now_add=True, db_index=True)),
+                ("again", models.BooleanField(default=False)),
                 ("seconds", models.FloatField()),
                 ("proposed", models.SmallIntegerField()),
                 ("kept", models.SmallIntegerField()),

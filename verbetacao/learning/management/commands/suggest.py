@@ -1,19 +1,21 @@
-from argparse import ArgumentParser
+from argparse import ArgumentParser, BooleanOptionalAction
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import orjson
 from tqdm import tqdm
 
-from classifier.records import Document
 from ontology.header import Style
 from verbetacao.commands import SiteCommand, replacing
 from verbetacao.corpus.importing import batches
 from verbetacao.corpus.models import Preferences
 from verbetacao.corpus.reading.arguments import add_file_arguments, file_options
-from verbetacao.corpus.reading.records import examine
+from verbetacao.corpus.reading.records import Record, examine
 from verbetacao.errors import UserError
-from verbetacao.learning import serving
+from verbetacao.learning import deep, serving
+from verbetacao.learning.examples import document_in
 from verbetacao.learning.lines import line
 
 
@@ -23,6 +25,11 @@ class Command(SiteCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_file_arguments(parser)
         parser.add_argument("--output", type=Path, required=True, help="the JSON Lines file to write")
+        parser.add_argument(
+            "--transformer",
+            action=BooleanOptionalAction,
+            help="use the model's transformer; by default, if there is a GPU",
+        )
 
     def handle(self, file: Path, output: Path, **options: Any) -> None:
         if output.resolve() == file.resolve():
@@ -34,24 +41,36 @@ class Command(SiteCommand):
             self.stderr.write(
                 f"The model knows little so far: it has learned from {engine.version.decisions} decisions.", str
             )
+        deeply = engine.version.transformer_folder and (
+            deep.has_gpu() if options["transformer"] is None else options["transformer"]
+        )
+        propose = partial(deep.propose, engine) if deeply else engine.propose
+
+        def suggest(batch: list[Record]) -> list[bytes]:
+            proposals = propose(list(map(document_in, batch)))
+            return [
+                orjson.dumps(
+                    {"id": record.values.get("source_id", str(record.line))} | line(engine, proposal, style),
+                    option=orjson.OPT_APPEND_NEWLINE,
+                )
+                for record, proposal in zip(batch, proposals, strict=True)
+            ]
+
         written = 0
-        with replacing(output) as out:
-            for batch in batches(tqdm(records, total=records.rows, disable=None, leave=False, unit=" decisions")):
-                for record in batch:
-                    if record.rejection:
-                        self.stderr.write(f"line {record.line}: rejected: {record.rejection}", str)
-                good = [record for record in batch if not record.rejection]
-                documents = [
-                    Document(each.body, each.values.get("tribunal", ""), each.values.get("data")) for each in good
-                ]
-                for record, proposal in zip(good, engine.propose(documents), strict=True):
-                    source_id = record.values.get("source_id", str(record.line))
-                    out.write(
-                        orjson.dumps(
-                            {"id": source_id} | line(engine, proposal, style), option=orjson.OPT_APPEND_NEWLINE
-                        )
-                    )
-                written += len(good)
+        progress = tqdm(records, total=records.rows, disable=None, leave=False, unit=" decisions")
+        # One batch is read while the one before is in the engine, whose loops leave Python free.
+        with replacing(output) as out, ThreadPoolExecutor(1) as engine_thread:
+            working = engine_thread.submit(suggest, [])
+            for batch in batches(filter(self.usable, progress)):
+                done, working = working, engine_thread.submit(suggest, batch)
+                out.writelines(done.result())
+                written += len(batch)
+            out.writelines(working.result())
             if not written:
                 raise UserError("No row has an ementa to suggest for.")
         self.stdout.write(f"Suggested for {written} decisions in {output}.")
+
+    def usable(self, record: Record) -> bool:
+        if record.rejection:
+            self.stderr.write(f"line {record.line}: rejected: {record.rejection}", str)
+        return not record.rejection

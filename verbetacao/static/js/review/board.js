@@ -45,7 +45,7 @@ export class Board {
     for (const each of suggestions) {
       this.known.set(each.id, { ...each, probability: each.probability ?? this.known.get(each.id)?.probability });
     }
-    for (const each of this.categories.values()) each.verbetes = [];
+    for (const each of this.categories.values()) Object.assign(each, { verbetes: [], proposed: false });
     for (const each of categories ?? []) this.categories.set(each.id, { ...this.categories.get(each.id), ...each });
   }
 

@@ -37,6 +37,7 @@ export function renderCard(card) {
 /** Room for the header as it is now and a line more. */
 export function fitHeader() {
   const header = $("#header");
+  header.classList.toggle("long", header.textContent.length > 220);
   header.style.setProperty("--header-height", "auto");
   const line = parseFloat(getComputedStyle(header).lineHeight);
   header.style.setProperty("--header-height", `${Math.max(Math.round(header.scrollHeight / line), 1) * line + line + 2}px`);

@@ -1,0 +1,95 @@
+import pytest
+
+from classifier.records import Document
+from tests.support import approve, decision, exported, next_card
+from verbetacao.corpus.models import Change
+from verbetacao.curation import placement, summaries, versions
+from verbetacao.curation.models import Hierarchy
+from verbetacao.errors import ConflictError
+from verbetacao.jobs.models import Job
+from verbetacao.jobs.running import execute, run_here
+from verbetacao.learning import serving
+
+
+@pytest.fixture
+def published(demo):
+    run_here("hierarchy", parameters={}, publish=True)
+    return placement.published()
+
+
+def publish(change):
+    versions.publish(versions.edit(placement.working().id, change, None).pk)
+
+
+def test_the_first_training_builds_a_hierarchy_that_suggests_but_is_not_exported(trained):
+    engine, hierarchy = serving.engine(), placement.serving()
+    proposal = engine.propose([Document("Cancelamento de hipoteca pela quitação da dívida.")])[0]
+    assert hierarchy.of_label("Hipoteca") <= set(proposal.proposed_categories) < set(hierarchy.tree.categories)
+    assert not any(item["categories"] for item in exported().values())
+    versions.publish(hierarchy.id)
+    assert all(item["categories"] for item in exported().values())
+
+
+def test_a_draft_changes_nothing_until_it_is_published_and_then_announces_what_it_changed(published):
+    before, logged = exported(), Change.objects.count()
+    draft = versions.edit(published.id, lambda tree: tree.rename(next(iter(tree.categories)), "Meu nome"), None)
+    assert exported() == before
+    difference = summaries.difference(published.tree, placement.working().tree)
+    versions.publish(draft.pk)
+    changed = [key for key, item in exported().items() if item != before[key]]
+    assert len(changed) == difference.decisions == Change.objects.count() - logged > 0
+    versions.publish(versions.restore(draft.pk, published.id, None).pk)
+    assert exported() == before
+
+
+def test_two_admins_never_overwrite_each_other(published):
+    draft = versions.edit(published.id, lambda tree: tree.create("Uma"), None)
+    for stale in (
+        lambda: versions.edit(published.id, lambda tree: tree.create("Outra"), None),
+        lambda: versions.discard(published.id),
+    ):
+        with pytest.raises(ConflictError):
+            stale()
+    versions.undo(draft.pk)
+    assert list(Hierarchy.objects.values_list("pk", flat=True)) == [published.id]
+
+
+def test_verdicts_follow_a_merge_and_go_back_to_review_after_a_split(published, editor):
+    (led,) = published.of_label("Hipoteca")
+    accepted, other = [each for each in published.tree.categories if each != led][:2]
+    names = dict(published.tree.by_name())
+    approve(editor, decision("demo-200"), "Hipoteca", categories={led: False, accepted: True})
+    assert exported()["demo-200"]["categories"] == [names[accepted]]
+
+    def found_in(category):
+        return "demo-200" in [
+            each.source_id for each in editor.get("/acordaos/", {"category": category}).context["page"]
+        ]
+
+    publish(lambda tree: tree.merge(accepted, other))
+    assert exported()["demo-200"]["categories"] == [names[other]]
+    assert found_in(other) and not found_in(led) and "empty" in next_card(editor, "queue=lapsed")
+    publish(lambda tree: tree.split(other, tree.roots(other)[:1]))
+    assert exported()["demo-200"]["categories"] == []
+    assert next_card(editor, "queue=lapsed")["card"]["uuid"] == str(decision("demo-200").uuid)
+    approve(editor, decision("demo-200"), "Hipoteca")
+    assert "empty" in next_card(editor, "queue=lapsed")
+
+
+def test_verdicts_feed_the_next_fit(trained, editor):
+    hierarchy, document = placement.serving(), Document("Cancelamento de hipoteca pela quitação da dívida.")
+    (category,) = hierarchy.of_label("Hipoteca")
+    before = dict(serving.engine().propose([document])[0].categories)[category]
+    for key, item in exported().items():
+        if any(category in hierarchy.of_label(label) for label in item["verbetes"]):
+            approve(editor, decision(key), *item["verbetes"], categories={category: False})
+    run_here("categories")
+    assert dict(serving.engine().propose([document])[0].categories)[category] < before - 0.2
+
+
+def test_edited_word_lists_shape_the_next_draft(published, admin):
+    page = admin.get("/categories/words/").context
+    lists = {name: "\n".join(lines) for name, lines in page["form"].initial.items()}
+    admin.post("/categories/words/", lists | {"stop_words": lists["stop_words"] + "\nHipoteca", "state": page["state"]})
+    execute(Job.objects.get(state="queued").pk)
+    assert published.of_label("Hipoteca") and not placement.working().of_label("Hipoteca")

@@ -1,0 +1,149 @@
+"""Bring a vocabulary into the site, and write the site's own as SKOS."""
+
+from collections import defaultdict
+from typing import Any
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from ontology import thesaurus
+from ontology.cleaning import one_line
+from ontology.folding import label_key
+from ontology.thesaurus import Descriptor
+from verbetacao.corpus import spellings, vocabulary
+from verbetacao.corpus.models import MAX_LABEL, Spelling, Verbete
+from verbetacao.corpus.uploads import source_path
+from verbetacao.corpus.writes import writing
+from verbetacao.curation import placement, thesaurus_files
+from verbetacao.database import insert, snapshot, update
+from verbetacao.errors import UserError
+from verbetacao.jobs.running import Run
+
+Link = Verbete.broader.through
+MAX_REPORTED = 1000
+
+
+def import_file(run: Run, path: str = "", upload: str = "") -> dict[str, Any]:
+    """It only adds: no label, note or link that the site has is changed."""
+    run.progress(gettext_noop("Reading the file"), 0)
+    read = thesaurus_files.read(source_path(path, upload))
+    descriptors, problems = [], []
+    for each in read:
+        each.label = one_line(each.label)
+        if label_key(each.label) and len(each.label) <= MAX_LABEL:
+            descriptors.append(each)
+        else:
+            problems.append(_("Left out, for having no usable label: %s") % (each.ref or each.label)[:100])
+    if not descriptors:
+        raise UserError(_("The file has no verbetes."))
+    run.progress(gettext_noop("Importing"), 0.5)
+    with writing():
+        before = Verbete.objects.count()
+        found = spellings.resolve(each.label for each in descriptors)
+        pairs = [(each, found[each.label][0]) for each in descriptors]
+        added = Verbete.objects.count() - before
+        _describe(pairs, newest=added)
+        links = _link(pairs, problems)
+    run.then("suggest", everything=True)
+    return {
+        "added": added,
+        "known": len({pk for _each, pk in pairs}) - added,
+        "links": links,
+        "problems": problems[:MAX_REPORTED],
+    }
+
+
+def _describe(pairs: list[tuple[Descriptor, int]], newest: int) -> None:
+    verbetes, revision = Verbete.objects.in_bulk({pk for _each, pk in pairs}), spellings.next_revision()
+    new = set(sorted(verbetes, reverse=True)[:newest])
+    names = {
+        name: pk
+        for each, pk in pairs
+        for name in map(one_line, each.synonyms)
+        if label_key(name) and len(name) <= MAX_LABEL
+    }
+    for each, pk in pairs:
+        verbete = verbetes[pk]
+        verbete.listed, verbete.confirmed, verbete.revision = True, True, revision
+        verbete.retired |= each.retired and pk in new
+        verbete.codes = list(dict.fromkeys([*verbete.codes, *each.codes]))
+        verbete.synonyms = list(
+            dict.fromkeys([*verbete.synonyms, *(name for name in map(one_line, each.synonyms) if name in names)])
+        )
+        verbete.note = verbete.note or each.note
+    update(list(verbetes.values()), ["listed", "confirmed", "retired", "codes", "synonyms", "note", "revision"])
+    # A synonym resolves in imports only if it is no other verbete's name, and just one verbete's synonym.
+    owners, taken = defaultdict(set), spellings.find(names)
+    for verbete in verbetes.values():
+        for name in verbete.synonyms:
+            owners[label_key(name)].add(verbete.pk)
+    insert(
+        [
+            Spelling(verbete_id=pk, text=name, key=label_key(name))
+            for name, pk in names.items()
+            if name not in taken and len(owners[label_key(name)]) == 1
+        ]
+    )
+
+
+def _link(pairs: list[tuple[Descriptor, int]], problems: list[str]) -> int:
+    by_ref = {label_key(each.label): pk for each, pk in pairs} | {each.ref: pk for each, pk in pairs}
+    labels = {pk: each.label for each, pk in pairs}
+    wanted = []
+    for each, pk in pairs:
+        for ref in each.broader:
+            if broader := by_ref.get(ref) or by_ref.get(label_key(ref)):
+                wanted.append((pk, broader))
+            else:
+                problems.append(
+                    _("The broader term of “%(label)s” is not in the file: %(ref)s")
+                    % {"label": each.label, "ref": ref[:200]}
+                )
+    added, dropped = thesaurus.without_cycles(Link.objects.values_list("from_verbete", "to_verbete"), wanted)
+    for narrower, broader in dropped:
+        message = (
+            _("Link dropped: “%(narrower)s” would be under itself.")
+            if narrower == broader
+            else _("Link dropped: “%(narrower)s” under “%(broader)s” would make a cycle.")
+        )
+        problems.append(message % {"narrower": labels[narrower], "broader": labels[broader]})
+    insert([Link(from_verbete_id=narrower, to_verbete_id=broader) for narrower, broader in added])
+    return len(added)
+
+
+def descriptors() -> list[Descriptor]:
+    """The public vocabulary. A merged verbete lends its name, codes and links to the one that it became."""
+    terms = vocabulary.current()
+    public = {
+        term.id: Descriptor(
+            term.label, str(term.id), synonyms=list(term.synonyms), note=term.note, retired=term.retired
+        )
+        for term in terms.terms.values()
+        if not term.successors and (term.listed or term.uses)
+    }
+    for pk, codes in Verbete.objects.exclude(codes=[], successors=[]).values_list("pk", "codes"):
+        term, now = terms.terms[pk], terms.resolve(pk)
+        if len(now) == 1 and now[0] in public:
+            public[now[0]].codes += codes
+            public[now[0]].synonyms += [term.label, *term.synonyms] if term.successors else []
+    links = (
+        (narrower, broader)
+        for old_narrower, old_broader in Link.objects.order_by("pk").values_list("from_verbete", "to_verbete")
+        for narrower in terms.resolve(old_narrower)
+        for broader in terms.resolve(old_broader)
+        if narrower in public and broader in public
+    )
+    for narrower, broader in thesaurus.without_cycles([], links)[0]:
+        public[narrower].broader.append(str(broader))
+    return list(public.values())
+
+
+def as_skos(syntax: str = "turtle") -> bytes:
+    with snapshot():
+        found, hierarchy = descriptors(), placement.published()
+    categories = {
+        number: (category.name, [each.ref for each in found if number in hierarchy.of_label(each.label)])
+        for number, category in (hierarchy.tree.categories.items() if hierarchy else ())
+        if hierarchy
+    }
+    return thesaurus.write_skos(found, categories, syntax)

@@ -1,0 +1,105 @@
+"""Which categories a verbete, and so a decision, is in. It follows from labels and the tree, so none of it is stored."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from django.db.models import BooleanField, Q
+from django.db.models.expressions import RawSQL
+
+from ontology.tree import Tree
+from verbetacao.corpus.vocabulary import Vocabulary
+from verbetacao.curation.models import Hierarchy, Status
+
+
+@dataclass(frozen=True, eq=False)
+class Placement:
+    """One version of the hierarchy, to be read and never changed."""
+
+    id: int
+    tree: Tree
+    _placed: dict[str, frozenset[int]] = field(default_factory=dict)
+
+    def of_label(self, label: str) -> frozenset[int]:
+        if label not in self._placed:
+            self._placed[label] = frozenset(self.tree.place(label))
+        return self._placed[label]
+
+    def verdicts(self, stored: Mapping[str, bool]) -> dict[int, bool]:
+        """A verdict follows its category through a merge, where an acceptance wins, and lapses with a split."""
+        now: dict[int, bool] = {}
+        for category, accepted in stored.items():
+            if heir := self.tree.heir(int(category)):
+                now[heir] = accepted or now.get(heir, False)
+        return now
+
+    def of_decision(self, verbete_ids: Iterable[int], stored: Mapping[str, bool], terms: Vocabulary) -> set[int]:
+        """Those that its verbetes lead to, plus those an editor accepted, less those rejected."""
+        led = {category for verbete in verbete_ids for category in self.of_label(terms.label(verbete))}
+        if not stored:
+            return led
+        verdicts = self.verdicts(stored)
+        return {category for category in led | verdicts.keys() if verdicts.get(category, True)}
+
+    def names(self, categories: Iterable[int]) -> list[str]:
+        return sorted(self.tree.categories[category].name for category in categories)
+
+    def members(self, category: int, terms: Vocabulary) -> list[int]:
+        return [
+            term.id for term in terms.terms.values() if not term.successors and category in self.of_label(term.label)
+        ]
+
+    def in_category(self, category: int, terms: Vocabulary) -> Q:
+        """`of_decision`, as a condition on decisions."""
+        ids = [str(each) for each in (*self.tree.categories, *self.tree.fates) if self.tree.heir(each) == category]
+        accepted, rejected = (Q(pk=None) for _ in range(2))
+        for each in ids:
+            accepted |= Q(category_verdicts__contains={each: True})
+            rejected |= Q(category_verdicts__contains={each: False})
+        return (holding(self.members(category, terms)) & ~rejected) | accepted
+
+    def under_concept(self, key: str, terms: Vocabulary) -> Q:
+        tree = self.tree
+        below = {each for each in tree.concepts if key in tree.path(each)}
+        return holding(
+            [term.id for term in terms.terms.values() if not below.isdisjoint(tree.lists.concepts(term.label))]
+        )
+
+    def lapsed(self) -> Q:
+        """Decisions with a verdict on a category that has since been split or dissolved."""
+        return Q(
+            category_verdicts__has_any_keys=[str(each) for each in self.tree.fates if not self.tree.heir(each)] or ["0"]
+        )
+
+
+def holding(verbetes: list[int]) -> Q:
+    """Decisions with any of the verbetes. For many, hashing them once beats comparing two arrays in every row."""
+    if len(verbetes) < 100:
+        return Q(verbete_ids__overlap=verbetes)
+    sql = "EXISTS (SELECT FROM unnest(verbete_ids) AS held WHERE held = ANY(%s::int[]))"
+    return Q(RawSQL(sql, [verbetes], BooleanField()))  # noqa: S611
+
+
+@lru_cache(maxsize=4)
+def of_version(version_id: int) -> Placement:
+    return Placement(version_id, Tree.from_json(Hierarchy.objects.values_list("tree", flat=True).get(pk=version_id)))
+
+
+def _first_of(*statuses: Status) -> Placement | None:
+    found = dict(Hierarchy.objects.filter(status__in=statuses).values_list("status", "pk"))
+    return next((of_version(found[status]) for status in statuses if status in found), None)
+
+
+def published() -> Placement | None:
+    """What exports carry."""
+    return _first_of(Status.PUBLISHED)
+
+
+def serving() -> Placement | None:
+    """What editors see."""
+    return _first_of(Status.PUBLISHED, Status.PROVISIONAL)
+
+
+def working() -> Placement | None:
+    """What admins edit."""
+    return _first_of(Status.DRAFT, Status.PUBLISHED, Status.PROVISIONAL)

@@ -1,0 +1,34 @@
+"""The queue of probable duplicates."""
+
+from functools import lru_cache
+
+from django.utils.translation import gettext_lazy as _
+
+from ontology import duplicates
+from ontology.duplicates import Duplicate, Reason
+from verbetacao.corpus import vocabulary
+from verbetacao.corpus.models import Verbete
+from verbetacao.corpus.vocabulary import Vocabulary
+from verbetacao.curation.models import Dismissal
+
+REASONS = {
+    Reason.PLURAL: _("Singular and plural"),
+    Reason.SPELLING: _("Spelling"),
+    Reason.ABBREVIATION: _("Abbreviation"),
+    Reason.LINKS: _("Only prepositions or articles differ"),
+    Reason.ORDER: _("Word order"),
+}
+
+
+@lru_cache(maxsize=1)
+def _found(terms: Vocabulary) -> list[Duplicate]:
+    return duplicates.find(terms.offered, dict(Verbete.objects.values_list("pk", "uses")))
+
+
+def pending() -> list[Duplicate]:
+    dismissed = {frozenset(pair) for pair in Dismissal.objects.values_list("first", "second")}
+    return [pair for pair in _found(vocabulary.current()) if frozenset((pair.rarer, pair.commoner)) not in dismissed]
+
+
+def dismiss(one: int, other: int) -> None:
+    Dismissal.objects.get_or_create(first_id=min(one, other), second_id=max(one, other))

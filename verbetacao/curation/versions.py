@@ -1,0 +1,109 @@
+"""Drafts of the hierarchy: edit, undo, publish, discard and restore.
+
+Each takes `seen`, the id of the version that the admin was looking at, and refuses if that is no longer the latest.
+"""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import Any
+
+from django.db.models import Max
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from ontology.occurrences import Occurrences
+from ontology.tree import CycleError, Tree
+from verbetacao.accounts.models import User
+from verbetacao.corpus.models import Acordao
+from verbetacao.corpus.writes import announce, writing
+from verbetacao.curation import placement, summaries
+from verbetacao.curation.models import Hierarchy, Status
+from verbetacao.database import Lock, exclusively
+from verbetacao.errors import ConflictError, UserError
+
+UNDO_STEPS = 50
+
+
+def curating() -> AbstractContextManager[None]:
+    return exclusively(Lock.HIERARCHY)
+
+
+def editable(version_id: int | None) -> Tree:
+    """A private copy, ready to give out ids that no version has used. Call while curating."""
+    tree = Tree.from_json(Hierarchy.objects.values_list("tree", flat=True).get(pk=version_id)) if version_id else Tree()
+    tree.last_id = Hierarchy.objects.aggregate(last=Max("last_id"))["last"] or 0
+    return tree
+
+
+def _latest(seen: int) -> Hierarchy:
+    working = placement.working()
+    if not working or working.id != seen:
+        raise ConflictError(
+            _("The hierarchy has changed since you opened this page, so nothing was done. This is how it is now.")
+        )
+    return Hierarchy.objects.get(pk=seen)
+
+
+def keep(
+    tree: Tree, status: Status, built: dict[str, Any], user: User | None, found: Occurrences | None = None
+) -> Hierarchy:
+    """Store a new draft, or a new provisional hierarchy, in place of the last. Call while curating."""
+    summary = summaries.summarise(tree, found or summaries.occurrences(tree.lists))
+    Hierarchy.objects.filter(status=status).update(status=Status.STEP if status == Status.DRAFT else Status.FORMER)
+    steps = Hierarchy.objects.filter(status=Status.STEP)
+    steps.filter(pk__in=list(steps.values_list("pk", flat=True)[UNDO_STEPS:])).delete()
+    return Hierarchy.objects.create(
+        status=status, tree=tree.to_json(), summary=summary, built=built, last_id=tree.last_id, user=user
+    )
+
+
+def edit(seen: int, change: Callable[[Tree], object], user: User | None) -> Hierarchy:
+    with curating():
+        latest, tree = _latest(seen), editable(seen)
+        try:
+            change(tree)
+        except CycleError:
+            raise UserError(_("A concept cannot go under itself, or under one that is below it.")) from None
+        names = [category.name.casefold() for category in tree.categories.values()]
+        if len(set(names)) < len(names):
+            raise UserError(_("Another category has that name."))
+        return keep(tree, Status.DRAFT, latest.built, user)
+
+
+def undo(seen: int) -> None:
+    with curating():
+        Hierarchy.objects.filter(pk=_latest(seen).pk, status=Status.DRAFT).delete()
+        last_step = Hierarchy.objects.filter(status=Status.STEP).values("pk")[:1]
+        Hierarchy.objects.filter(pk__in=last_step).update(status=Status.DRAFT)
+
+
+def discard(seen: int) -> None:
+    with curating():
+        _latest(seen)
+        Hierarchy.objects.filter(status__in=(Status.DRAFT, Status.STEP)).delete()
+
+
+def restore(seen: int, version_id: int, user: User | None) -> Hierarchy:
+    """An earlier version becomes the draft, to be compared and published like any other."""
+    with curating():
+        _latest(seen)
+        tree = editable(version_id)
+        # Verdicts on the categories that were made since then go back to review.
+        serving = placement.serving()
+        for category in (*serving.tree.categories, *serving.tree.fates) if serving else ():
+            if category not in tree.categories:
+                tree.fates.setdefault(category, None)
+        return keep(tree, Status.DRAFT, Hierarchy.objects.get(pk=version_id).built, user)
+
+
+def publish(seen: int) -> None:
+    """The caller then starts the `categories` job."""
+    with curating(), writing():
+        latest, before = _latest(seen), placement.published()
+        if latest.status == Status.PUBLISHED:
+            return
+        changed = summaries.changed_decisions(before.tree if before else Tree(), placement.of_version(seen).tree)
+        announce(Acordao.objects.filter(pk__any=changed))
+        Hierarchy.objects.filter(status=Status.STEP).delete()
+        Hierarchy.objects.filter(status__in=(Status.PUBLISHED, Status.PROVISIONAL)).update(status=Status.FORMER)
+        Hierarchy.objects.filter(pk=seen).update(status=Status.PUBLISHED, published_at=timezone.now())

@@ -1,0 +1,108 @@
+"""The categories' part of a model, which is refitted whenever the model or the hierarchy in service changes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from django.utils.translation import gettext_noop
+
+from classifier.categories import CategoryModel, Support
+from classifier.files import UnreadableModelError
+from classifier.matrices import Sparse, indicator, one_blas_thread
+from classifier.model import Model
+from verbetacao.corpus import vocabulary
+from verbetacao.corpus.models import PUBLISHED, Acordao
+from verbetacao.corpus.vocabulary import Vocabulary
+from verbetacao.curation import placement
+from verbetacao.curation.placement import Placement
+from verbetacao.jobs.running import Run
+from verbetacao.learning import storage
+from verbetacao.learning.models import CategoryVersion, ModelVersion
+
+Ranking = Sequence[tuple[int, float]]
+
+
+def refit(run: Run) -> dict[str, Any]:
+    run.progress(gettext_noop("Learning the categories"), 0)
+    if version := ModelVersion.objects.filter(current=True).first():
+        fit(version, storage.fetch(Model, version.folder))
+        run.then("suggest", everything=True)
+    return {}
+
+
+def truth(hierarchy: Placement) -> dict[int, list[int]]:
+    """Each published decision's categories, as places in the hierarchy's list of them."""
+    columns, terms = (
+        {category: column for column, category in enumerate(hierarchy.tree.categories)},
+        vocabulary.current(),
+    )
+    rows = Acordao.objects.filter(PUBLISHED).values_list("pk", "verbete_ids", "category_verdicts")
+    return {
+        pk: [columns[each] for each in hierarchy.of_decision(ids, verdicts, terms)]
+        for pk, ids, verdicts in rows.iterator(10_000)
+    }
+
+
+def fit(version: ModelVersion, model: Model) -> None:
+    """It learns each decision's categories as they are today, editors' verdicts included."""
+    hierarchy, terms = placement.serving(), vocabulary.current()
+    if not hierarchy or not hierarchy.tree.categories or not len(model.example_ids):
+        return
+    columns = {category: column for column, category in enumerate(hierarchy.tree.categories)}
+    in_categories = truth(hierarchy)
+    leads = {
+        label: list({columns[each] for now in terms.resolve(label) for each in hierarchy.of_label(terms.label(now))})
+        for label in model.label_ids.tolist()
+    }
+    examples = model.example_ids.tolist()
+    with one_blas_thread():
+        fitted = CategoryModel.fit(
+            model,
+            leads,
+            indicator([in_categories.get(pk, ()) for pk in examples], len(columns)),
+            [pk in in_categories for pk in examples],
+        )
+    folder = storage.store(fitted, f"{version.folder}/categories")
+    CategoryVersion.objects.update_or_create(model=version, hierarchy_id=hierarchy.id, defaults={"folder": folder})
+
+
+@lru_cache(maxsize=1)
+def _stored(folder: str) -> CategoryModel | None:
+    try:
+        return storage.fetch(CategoryModel, folder)
+    except UnreadableModelError:
+        return None
+
+
+@dataclass(frozen=True)
+class Categoriser:
+    hierarchy: Placement
+    model: CategoryModel | None  # until it is fitted, the verbetes' probabilities stand in
+
+    def rank(self, vectors: Sparse, rankings: Sequence[Ranking], terms: Vocabulary) -> list[list[tuple[int, float]]]:
+        """Every category with its probability, best first, for each text."""
+        ids = list(self.hierarchy.tree.categories)
+        columns = {category: column for column, category in enumerate(ids)}
+        leads = {
+            verbete: [columns[each] for each in self.hierarchy.of_label(terms.label(verbete))]
+            for verbete in {verbete for ranking in rankings for verbete, _ in ranking}
+        }
+        support = Support.of(
+            [[(leads[verbete], chance) for verbete, chance in ranking] for ranking in rankings], len(ids)
+        )
+        chances = self.model.probabilities(vectors, support) if self.model else support.any
+        return [sorted(zip(ids, row, strict=True), key=lambda pair: -pair[1]) for row in chances.tolist()]
+
+
+def categoriser(version: ModelVersion) -> Categoriser | None:
+    hierarchy = placement.serving()
+    if not hierarchy:
+        return None
+    folder = (
+        CategoryVersion.objects.filter(model__folder=version.folder, hierarchy=hierarchy.id)
+        .order_by("-pk")
+        .values_list("folder", flat=True)
+        .first()
+    )
+    return Categoriser(hierarchy, _stored(folder) if folder else None)

@@ -1,0 +1,1 @@
+"""The papers' experiments as jobs, commands and pages."""

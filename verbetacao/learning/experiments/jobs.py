@@ -1,0 +1,81 @@
+import random
+from pathlib import Path
+from typing import Any
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from classifier.papers import svm_study, verbert
+from classifier.records import Example
+from ontology.adjustment import TooLittleError
+from ontology.concepts import WordLists
+from ontology.folding import label_key
+from verbetacao.corpus.reading.records import Options, examine
+from verbetacao.curation import placement
+from verbetacao.errors import UserError
+from verbetacao.jobs.running import Run
+from verbetacao.learning import tuning
+from verbetacao.learning.examples import document_in, training_set
+
+
+def _too_small() -> UserError:
+    return UserError(_("There are too few decisions with headers for this experiment and these settings."))
+
+
+def _data(path: str, options: dict[str, Any] | None, limit: int | None) -> tuple[list[Example], dict[int, str]]:
+    """The site's published decisions, or a file's that have a header and are not secret; at most `limit`, at random."""
+    if path:
+        ids: dict[str, int] = {}
+        examples: list[Example] = []
+        labels = {}
+        for record in examine(Path(path), Options(**options or {})):
+            if record.groups and not record.rejection and not record.values.get("secret"):
+                header = {
+                    ids.setdefault(label_key(label), len(ids)): label for group in record.groups for label in group
+                }
+                labels.update(header)
+                examples.append(Example(len(examples), document_in(record), list(header)))
+    else:
+        data = training_set()
+        examples, labels = data.examples, data.labels
+    if not examples:
+        raise _too_small()
+    return random.Random(0).sample(examples, limit) if limit and limit < len(examples) else examples, labels  # noqa: S311
+
+
+def run_verbert(
+    run: Run,
+    path: str = "",
+    options: dict[str, Any] | None = None,
+    limit: int | None = None,
+    paper_grid: bool = False,
+    **asked: Any,
+) -> dict[str, Any]:
+    grid = verbert.Grid(**(verbert.PAPER_GRID if paper_grid else {}) | asked)
+    rows, working = list(run.job.result.get("rows", [])), placement.working()
+    with tuning.fine_tuning(run) as checkpoint:
+        results = verbert.run(
+            *_data(path, options, limit), grid, working.tree.lists if working else WordLists(), list(rows), checkpoint,
+            lambda number, history: tuning.show(run, history, number, grid.trainings),
+        )  # fmt: skip
+        try:
+            for found in results:
+                rows += found
+                run.report(run.job.result | {"rows": rows})
+        except (verbert.TooSmallError, TooLittleError):
+            raise _too_small() from None
+    return run.job.result
+
+
+def run_svm_study(
+    run: Run, path: str = "", options: dict[str, Any] | None = None, limit: int | None = None, **asked: Any
+) -> dict[str, Any]:
+    study, rows = svm_study.Study(**asked), []
+    run.progress(gettext_noop("Reading the decisions"), 0)
+    try:
+        for row in svm_study.run(*_data(path, options, limit), study):
+            rows.append(row)
+            run.progress(gettext_noop("Cross-validating"), len(rows) / study.steps)
+    except svm_study.TooSmallError:
+        raise _too_small() from None
+    return {"rows": rows}

@@ -1,0 +1,21 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from verbetacao.commands import SiteCommand, add_form_arguments, form_values
+from verbetacao.jobs.running import run_here
+from verbetacao.learning.experiments.forms import TransformerForm
+
+
+class Command(SiteCommand):
+    help = "Fine-tune an encoder, and add it to the model in service if that improves its held-out scores."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add_form_arguments(parser, TransformerForm)
+
+    def handle(self, **options: Any) -> None:
+        result = run_here("transformer", **form_values(TransformerForm, options)).result
+        before, after = result["before"], result["after"]
+        self.stdout.write(
+            f"F1@5 on {before['decisions']} held-out decisions: {before['f1@5']:.3f} without it, {after['f1@5']:.3f} with it."
+        )
+        self.stdout.write(f"Kept, as model {result['model']}." if "model" in result else "Not kept: it is no better.")

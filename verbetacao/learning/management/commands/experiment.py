@@ -1,0 +1,39 @@
+import codecs
+from argparse import ArgumentParser
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from verbetacao.commands import SiteCommand, add_form_arguments, form_values, replacing
+from verbetacao.corpus.reading.arguments import add_file_arguments, file_options
+from verbetacao.jobs.running import run_here
+from verbetacao.learning.experiments import reports
+from verbetacao.learning.experiments.forms import FORMS
+from verbetacao.spreadsheets import csv_lines
+
+
+class Command(SiteCommand):
+    help = "Repeat a paper's experiment on the approved decisions, or on a file."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        papers = parser.add_subparsers(dest="paper", required=True)
+        for name, form in FORMS.items():
+            paper = papers.add_parser(
+                name, description="Where an option takes several values, put commas between them."
+            )
+            add_file_arguments(paper, nargs="?")
+            paper.add_argument("--output", type=Path, help="a CSV file for every result")
+            add_form_arguments(paper, form)
+
+    def handle(self, paper: str, file: Path | None, output: Path | None, **options: Any) -> None:
+        source = {"path": str(file.resolve()), "options": asdict(file_options(options))} if file else {}
+        job = run_here(paper, **source, **form_values(FORMS[paper], options))
+        *summaries, everything = reports.tables(job)
+        for table in summaries:
+            rows = [list(table.columns), *table.cells]
+            widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+            self.stdout.write("\n".join([table.title, *("  ".join(map(str.ljust, row, widths)) for row in rows), "\n"]))
+        self.stdout.write(f"Every result, with charts, is on the site at {job.get_absolute_url()}.")
+        if output:
+            with replacing(output) as out:
+                out.write(codecs.BOM_UTF8 + csv_lines([everything.columns, *everything.rows]))

@@ -1,0 +1,77 @@
+"""When the site retrains by itself."""
+
+from dataclasses import dataclass
+from datetime import datetime, time, timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+from django_celery_beat.models import CrontabSchedule, PeriodicTask
+
+from verbetacao.corpus.models import Change
+from verbetacao.jobs.models import Job
+from verbetacao.jobs.schedules import nightly
+from verbetacao.learning.models import ModelVersion, Policy
+
+NAME = "Retraining"
+USUAL_TIME = time(2)
+
+
+def task() -> PeriodicTask:
+    return nightly(NAME, "train", USUAL_TIME, scheduled=True)
+
+
+def changes_since_training() -> int | None:
+    """Decisions changed since the last training, whether or not its model went into service. None if there is none to use."""
+    current = ModelVersion.objects.filter(current=True).first()
+    if not current or not current.usable:
+        return None
+    last = ModelVersion.objects.values_list("last_change", flat=True)[0]
+    return Change.objects.filter(pk__gt=last).values("acordao").distinct().count()
+
+
+def is_due() -> bool:
+    changes = changes_since_training()
+    return changes is None or changes >= max(Policy.load().min_changes, 1)
+
+
+@dataclass(frozen=True)
+class Schedule:
+    enabled: bool
+    at: time
+    weekdays: list[int]  # Sunday is 0, as in cron
+    min_changes: int
+
+    @classmethod
+    def load(cls) -> "Schedule":
+        periodic = task()
+        cron = periodic.crontab
+        return cls(
+            periodic.enabled,
+            time(int(cron.hour), int(cron.minute)),
+            sorted(cron.schedule.day_of_week),
+            Policy.load().min_changes,
+        )
+
+    @transaction.atomic
+    def save(self) -> None:
+        periodic, days = task(), ",".join(map(str, sorted(self.weekdays)))
+        periodic.crontab = CrontabSchedule.objects.create(
+            minute=self.at.minute, hour=self.at.hour, day_of_week=days, timezone=settings.TIME_ZONE
+        )
+        # Otherwise beat would take a time that has already passed today for a run that it missed.
+        periodic.enabled, periodic.last_run_at = self.enabled, timezone.now()
+        periodic.save()
+        Policy.objects.update_or_create(pk=1, defaults={"min_changes": self.min_changes})
+
+    @property
+    def next_run(self) -> datetime | None:
+        now = timezone.localtime()
+        times = (datetime.combine(now.date() + timedelta(ahead), self.at, now.tzinfo) for ahead in range(8))
+        return next(
+            (each for each in times if self.enabled and each > now and each.isoweekday() % 7 in self.weekdays), None
+        )
+
+    @property
+    def last_run(self) -> Job | None:
+        return Job.objects.filter(kind="train", arguments__scheduled=True).first()
