@@ -25,6 +25,8 @@ Usage: verbetacao COMMAND [OPTIONS]
   add_transformer    Fine-tune an encoder, and add it to the model if it helps
   experiment         Repeat a paper's experiment: verbert or svm-study
   backup, restore    Write everything that the site holds to a file, or read it back
+  serve              Run one part of a site: web, worker, trainer, gpu or beat
+  password_link      Print a link with which a person chooses a new password
   create_token       Print a new API token
 
 `verbetacao COMMAND --help` describes a command, and `verbetacao help` lists Django's own too.

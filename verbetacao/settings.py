@@ -53,6 +53,8 @@ DATABASES = {
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 MEDIA_ROOT = Path(env.str("VERBETACAO_FILES", "") or HOME / "files")
+BACKUPS = Path(env.str("VERBETACAO_BACKUPS", "") or HOME / "backups")
+BACKUPS_KEPT = max(env.int("VERBETACAO_BACKUPS_KEPT", 7), 1)
 FILE_UPLOAD_PERMISSIONS, FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o600, 0o700
 DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 2**20
 
@@ -93,6 +95,7 @@ INSTALLED_APPS = [
     "django_htmx",
     "rest_framework",
     "drf_spectacular",
+    "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -166,6 +169,19 @@ REST_FRAMEWORK = {
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "verbetacao.api.errors.handle",
+}
+
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Verbetação",
+    "VERSION": "1",
+    "DESCRIPTION": "Send `Authorization: Bearer TOKEN`. Admins create tokens on the site.",
+    "SERVE_PERMISSIONS": ["verbetacao.api.access.HasScope"],
+    "SERVE_INCLUDE_SCHEMA": False,
+    "AUTHENTICATION_WHITELIST": ["verbetacao.api.access.BearerAuthentication"],
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"validatorUrl": None},
 }
 
 LOGGING = {

@@ -25,6 +25,8 @@ class ImportForm(forms.Form):
     )
     default_tribunal = forms.CharField(label=_("Court, where a row names none"), required=False, max_length=200)
 
+    header_in_ementa = forms.BooleanField(label=_("The header is the top of the ementa"), required=False)
+
     def __init__(self, data: Mapping[str, Any]) -> None:
         super().__init__(data)
         self.fields = {
@@ -41,4 +43,6 @@ class ImportForm(forms.Form):
     def options(self) -> Options:
         values = self.cleaned_data
         columns = {name: "" if values[name] == NONE else values[name] for name in FIELDS if values[name] != GUESS}
-        return Options(columns, values["date_order"], values["commas"], values["default_tribunal"])
+        return Options(
+            columns, values["date_order"], values["commas"], values["default_tribunal"], values["header_in_ementa"]
+        )

@@ -60,6 +60,7 @@ class Matcher:
     by_content: dict[int, list[Source]] = field(default_factory=dict)
     by_id: dict[int | None, list[Source]] = field(default_factory=dict)
     by_uuid: dict[UUID | None, Source] = field(default_factory=dict)
+    unsaved: list[Source] = field(default_factory=list)  # what a dry run would have added
     in_batch: set[int] = field(default_factory=set)
 
     def load(self, records: Sequence[Record], their_keys: Sequence[tuple[int | None, int]]) -> None:
@@ -71,6 +72,10 @@ class Matcher:
         for source in Source.objects.filter(wanted, acordao__discarded=False).select_related("acordao").order_by("pk"):
             self.add(source)
             self.by_uuid[source.acordao.uuid] = source
+
+        for source in self.unsaved:
+            if source.fingerprint in self.in_batch:
+                self.add(source)
 
     def add(self, source: Source) -> None:
         self.by_content[source.fingerprint].append(source)

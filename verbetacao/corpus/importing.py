@@ -42,11 +42,13 @@ def _problems(outcome: Outcome) -> Iterator[dict[str, Any]]:
             }
 
 
-def import_file(run: Run, path: str = "", upload: str = "", options: dict[str, Any] | None = None) -> dict[str, Any]:
+def import_file(
+    run: Run, path: str = "", upload: str = "", options: dict[str, Any] | None = None, dry_run: bool = False
+) -> dict[str, Any]:
     """Each batch is whole or absent, so running an interrupted import again finishes it."""
     run.progress(gettext_noop("Reading the file"), 0)
     file = examine(source_path(path, upload), Options(**options or {}))
-    merger = Merger(run.job.user, f"import-{run.job.pk}")
+    merger = Merger(run.job.user, f"import-{run.job.pk}", dry_run)
     counts: Counter[str] = Counter(dict.fromkeys([*Result, "conflicts"], 0))
     problems: list[dict[str, Any]] = []
     done = 0
@@ -59,9 +61,16 @@ def import_file(run: Run, path: str = "", upload: str = "", options: dict[str, A
                 problems.extend(_problems(outcome))
         done += len(batch)
         run.report(dict(counts))
+    result = {
+        **counts,
+        "problems": problems,
+        "headers_in_ementas": not file.reader.options.header_in_ementa and file.has_headers_in_ementas,
+    }
+    if dry_run:
+        return result
     if counts[Result.ADDED] > BATCH_ROWS:
         # The planner would otherwise go on taking the tables for as small as they were.
         with connection.cursor() as cursor:
             cursor.execute("ANALYZE corpus_acordao, corpus_searchentry, corpus_verbete")
     run.then("suggest")
-    return {**counts, "problems": problems}
+    return result

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
@@ -12,10 +13,10 @@ from verbetacao.accounts.models import User
 from verbetacao.corpus import spellings
 from verbetacao.corpus.corrections import body_start
 from verbetacao.corpus.identity import Matcher, keys
-from verbetacao.corpus.models import Acordao, Action, Provenance, Source, tidy
+from verbetacao.corpus.models import Acordao, Action, Preferences, Provenance, Source, tidy
 from verbetacao.corpus.reading.columns import FIELDS
 from verbetacao.corpus.reading.records import Record
-from verbetacao.corpus.writes import Edit, save, writing
+from verbetacao.corpus.writes import Edit, announce, save, writing
 from verbetacao.database import insert, update
 
 
@@ -69,12 +70,13 @@ class Merger:
 
     user: User | None = None
     batch: str = ""
+    dry_run: bool = False
     matcher: Matcher = field(default_factory=Matcher)
 
     def merge(self, records: Sequence[Record]) -> list[Outcome]:
         """In one transaction."""
         their_keys = {id(record): keys(record.values) for record in records if not record.rejection}
-        with writing():
+        with nullcontext() if self.dry_run else writing():
             self.matcher.load([record for record in records if not record.rejection], list(their_keys.values()))
             # By the identity of the source's object, since a new one has no id yet.
             plans: dict[int, tuple[Source, dict[str, Any], Record]] = {}
@@ -84,8 +86,13 @@ class Merger:
                 else self._plan(record, *their_keys[id(record)], plans)
                 for record in records
             ]
-            self._apply(list(plans.values()))
-        self.matcher.claimed.update(outcome.acordao.pk for outcome in outcomes if outcome.acordao)
+            if self.dry_run:
+                self.matcher.unsaved += [source for source, _, _ in plans.values() if not source.acordao.pk]
+            else:
+                self._apply(list(plans.values()))
+        self.matcher.claimed.update(
+            outcome.acordao.pk for outcome in outcomes if outcome.acordao and outcome.acordao.pk
+        )
         return outcomes
 
     def _plan(
@@ -101,7 +108,7 @@ class Merger:
             return Outcome(record, Result.ADDED, source.acordao)
 
         acordao = source.acordao
-        repeated = id(source) in plans or acordao.pk in self.matcher.claimed
+        repeated = not acordao.pk or acordao.pk in self.matcher.claimed
         if acordao.pk:
             self.matcher.claimed.add(acordao.pk)
         changes, conflicts = {}, []
@@ -143,6 +150,8 @@ class Merger:
         known = [source for source, _, _ in plans if source.acordao.pk is not None]
         save(edits, Action.IMPORT, self.user, self.batch)
         for source in new:
-            source.acordao = source.acordao
+            source.acordao_id = source.acordao.pk
         insert(new)
+        if known and Preferences.load().exported_columns:
+            announce(Acordao.objects.filter(pk__any=[source.pk for source in known]))
         update(known, ["row", "digests", "id_key", "fingerprint"])

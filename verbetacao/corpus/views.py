@@ -9,6 +9,7 @@ from uuid import UUID
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 
 from ontology.header import write
 from verbetacao.accounts.access import SignedInRequest, for_admins
@@ -17,7 +18,7 @@ from verbetacao.corpus.forms import ImportForm
 from verbetacao.corpus.reading import columns, records
 from verbetacao.errors import UserError
 from verbetacao.forms import valid
-from verbetacao.jobs.models import Job
+from verbetacao.jobs.models import ACTIVE, Job
 from verbetacao.jobs.queueing import enqueue
 from verbetacao.spreadsheets import csv_response
 from verbetacao.web import posted
@@ -30,7 +31,12 @@ def upload(request: SignedInRequest) -> HttpResponse:
     form = uploads.UploadForm(posted(request), request.FILES or None)
     if form.is_valid():
         return redirect("preview", uploads.keep(form.cleaned_data["file"]))
-    imports = Job.objects.filter(kind="import").select_related("user").defer("log")[:15]
+    imports = (
+        Job.objects.filter(kind="import")
+        .exclude(arguments__contains={"dry_run": True})
+        .select_related("user")
+        .defer("log")[:15]
+    )
     return render(request, "corpus/upload.html", {"form": form, "imports": imports})
 
 
@@ -61,3 +67,10 @@ def report(request: SignedInRequest, job_id: int) -> HttpResponse:
     kinds = {"rejected": _("Rejected"), "conflict": _("Conflict"), "note": _("Note")}
     rows = [(each["line"], each["id"], kinds[each["kind"]], each["message"]) for each in problems]
     return csv_response(f"import-{job_id}.csv", [(_("Line"), "id", _("Kind"), _("Problem")), *rows])
+
+
+@for_admins
+@require_POST
+def undo(request: SignedInRequest, job_id: int) -> HttpResponse:
+    job = get_object_or_404(Job.objects.exclude(state__in=ACTIVE), pk=job_id, kind="import")
+    return redirect(enqueue("undo-import", request.user, job=job.pk))

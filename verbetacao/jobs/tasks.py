@@ -2,6 +2,7 @@
 
 import logging
 from contextlib import suppress
+from datetime import timedelta
 from typing import Any
 
 from celery import signals
@@ -34,6 +35,7 @@ def start_job(kind: str, **arguments: Any) -> None:
 def sweep() -> None:
     # Only beat sends this, so its arrival shows that beat is alive.
     _heard_from("beat", ["beat"])
+    Process.objects.filter(seen_at__lt=timezone.now() - timedelta(hours=1)).delete()
     queueing.sweep()
 
 

@@ -4,7 +4,12 @@ import os
 import sys
 from importlib.util import find_spec
 
+from django.conf import settings
+
+from verbetacao.accounts import links
 from verbetacao.home import site_id
+from verbetacao.learning import schedule as retraining
+from verbetacao.local import backups
 
 SERVICES = ("web", "worker", "trainer", "gpu", "beat")
 # Queues and threads. Threads rather than forks, which CUDA does not survive; the engine's loops release the GIL.
@@ -28,3 +33,16 @@ def command(service: str, bind: str, label: str = "") -> list[str]:
     name = f"{service}-{label or site_id()[:4]}@%h"
     options = ["--queues", queue, "--pool", "threads", "--concurrency", str(threads), "--hostname", name]
     return [*celery, "worker", *options, "--heartbeat-interval", "10", "--without-gossip", "--without-mingle"]
+
+
+def schedule() -> None:
+    """Before beat starts: make the nightly jobs' schedules, if they are not there."""
+    backups.schedule()
+    retraining.task()
+
+
+def announcement(address: str) -> str:
+    lines = [f"Verbetação is running at {address}/ with its data in {settings.HOME}. Ctrl-C stops it."]
+    if links.needs_setup():
+        lines += ["Open this link to create the first administrator:", address + links.setup_path()]
+    return "\n".join(lines)

@@ -50,6 +50,7 @@ def _keep_running(
 
     servers.start(redis=True)
     Process.objects.all().delete()
+    services.schedule()
     for name in daemons:
         start(name)
     deadline = time.monotonic() + STARTING_SECONDS

@@ -1,20 +1,38 @@
+"""Bring a site's database up to this version."""
+
+import sys
+
+from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from verbetacao.database import Lock, scalar
+from verbetacao.errors import UserError
 
 
-def _pending() -> bool:
+def _state() -> tuple[bool, bool]:
+    """Whether migrations are pending, and whether the site is older than they are."""
     executor = MigrationExecutor(connection)
-    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+    loader = executor.loader
+    if any(app in loader.migrated_apps for app, _ in loader.applied_migrations.keys() - loader.disk_migrations.keys()):
+        raise UserError("The database is from a newer version of Verbetação. Upgrade, or restore a backup from before.")
+    return bool(executor.migration_plan(loader.graph.leaf_nodes())), (
+        "sessions",
+        "0001_initial",
+    ) in loader.applied_migrations
 
 
 def migrate() -> None:
-    """Bring the database up to date. Commands that start together take turns."""
-    if _pending():
-        scalar("SELECT pg_advisory_lock(%s, 0)", int(Lock.MIGRATION))
-        try:
-            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
-        finally:
-            scalar("SELECT pg_advisory_unlock(%s, 0)", int(Lock.MIGRATION))
+    """A local database is backed up first. Commands that start together take turns."""
+    if not _state()[0]:
+        return
+    scalar("SELECT pg_advisory_lock(%s, 0)", int(Lock.MIGRATION))
+    try:
+        if all(_state()) and settings.LOCAL_DATABASE:
+            from verbetacao.local import backups
+
+            print(f"Backed up to {backups.write_dated('before-upgrade')}; upgrading the database.", file=sys.stderr)
+        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+    finally:
+        scalar("SELECT pg_advisory_unlock(%s, 0)", int(Lock.MIGRATION))

@@ -10,6 +10,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from ontology import header as grammar
+from ontology import headnote
 from ontology.cleaning import clean, one_line
 from ontology.folding import fold
 from verbetacao.corpus.models import MAX_EMENTA, MAX_HEADER, MAX_LABEL
@@ -89,6 +90,11 @@ class Reader:
         if any(map(values.text, flags)):
             record.values["secret"] = any(map(values.is_secret, flags))
         record.groups = self._groups(cells, row.cells)
+        if self.options.header_in_ementa and not record.groups and "ementa" in record.values:
+            if top := headnote.cut(record.values["ementa"]):
+                record.groups, record.values["body_start"] = top
+            else:
+                record.notes.append(_("no header could be cut cleanly from the ementa, so it awaits review"))
         record.rejection = _fault(record)
         return record
 
@@ -151,6 +157,12 @@ class DecisionFile:
     reader: Reader
     rows: int
     column_names: list[str]
+
+    @property
+    def has_headers_in_ementas(self) -> bool:
+        """Whether to offer that option: many of the first rows without a header of their own open with one."""
+        bare = [record.values["ementa"] for record in islice(self, 100) if not record.groups and not record.rejection]
+        return sum(bool(headnote.cut(ementa)) for ementa in bare) > len(bare) / 3
 
     def __iter__(self) -> Iterator[Record]:
         return map(self.reader.record, _rows(self.path, self.reader.options))

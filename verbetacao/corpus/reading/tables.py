@@ -133,13 +133,13 @@ def _text(file: IO[bytes], score: HeaderScore) -> Iterator[Row]:
         return _delimited(_lines(text), score)
     # In JSON Lines a record fills a line; an object that only wraps a list of records is a JSON document.
     lines = [line for line in opening.split("\n", 3)[:3] if line.strip()]
-    records = [record for record in map(_parsed, lines) if isinstance(record, dict)]
+    records = [record for record in map(parsed, lines) if isinstance(record, dict)]
     if opening[0] == "{" and records and (len(lines) > 1 or score(list(records[0]))) and lines[0].strip() != "{":
-        return (_record(number, _parsed(line)) for number, line in enumerate(_lines(text), 1) if line.strip())
+        return (as_row(number, parsed(line)) for number, line in enumerate(_lines(text), 1) if line.strip())
     return _document(text, score)
 
 
-def _parsed(line: str) -> Any:
+def parsed(line: str) -> Any:
     try:
         # PostgreSQL cannot store the null character.
         return orjson.loads(re.sub(r"(?<!\\)((?:\\\\)*)\\u0000", r"\1", line) if "\\u0000" in line else line)
@@ -147,7 +147,7 @@ def _parsed(line: str) -> Any:
         return error
 
 
-def _record(line: int, record: Any) -> Row:
+def as_row(line: int, record: Any) -> Row:
     return Row(line, record) if isinstance(record, dict) else Row(line, {}, _("not a valid JSON object"))
 
 
@@ -159,7 +159,7 @@ def _whole(read: Callable[[int], Any]) -> Any:
 
 
 def _document(text: IO[str], score: HeaderScore) -> Iterator[Row]:
-    document = _parsed(_whole(text.read))
+    document = parsed(_whole(text.read))
     if isinstance(document, orjson.JSONDecodeError):
         raise UserError(
             _("The JSON is not valid at line %(line)d: %(error)s") % {"line": document.lineno, "error": document.msg}
@@ -176,7 +176,7 @@ def _document(text: IO[str], score: HeaderScore) -> Iterator[Row]:
             if not isinstance(record, dict) or score(list(record))
             else [value for value in record.values() if isinstance(value, dict) and score(list(value))]
         )
-        yield _record(number, inner[0] if inner else record)
+        yield as_row(number, inner[0] if inner else record)
 
 
 def _record_lists(value: Any, depth: int) -> Iterator[list[Any]]:

@@ -14,12 +14,23 @@ class Command(SiteCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_file_arguments(parser)
+        parser.add_argument("--dry-run", action="store_true", help="say what would happen, and change nothing")
 
-    def handle(self, file: Path, **options: Any) -> None:
-        result = run_here("import", path=str(file.resolve()), options=asdict(file_options(options))).result
+    def handle(self, file: Path, dry_run: bool, **options: Any) -> None:
+        result = run_here(
+            "import", path=str(file.resolve()), options=asdict(file_options(options)), dry_run=dry_run
+        ).result
         for problem in result["problems"]:
             self.stderr.write("line {line}: {kind}: {message}".format(**problem), str)
+        if result["headers_in_ementas"]:
+            self.stderr.write(
+                "These ementas seem to open with their own header. --header-in-ementa takes it as approved.", str
+            )
         summary = "{added} added, {updated} updated, {unchanged} unchanged, {rejected} rejected".format(**result)
-        self.stdout.write(summary + (f", {result['conflicts']} in conflict" if result["conflicts"] else ""))
+        self.stdout.write(
+            ("Dry run: " if dry_run else "")
+            + summary
+            + (f", {result['conflicts']} in conflict" if result["conflicts"] else "")
+        )
         if not result["added"] + result["updated"] + result["unchanged"]:
             raise UserError("No row could be imported.")

@@ -3,8 +3,8 @@ from typing import Any
 
 from django.conf import settings
 
-from verbetacao.accounts import links
 from verbetacao.commands import SiteCommand
+from verbetacao.local import services
 from verbetacao.local.supervisor import HOST, supervise
 
 
@@ -17,11 +17,4 @@ class Command(SiteCommand):
     def handle(self, port: int, **options: Any) -> None:
         address = settings.SITE_URL or f"http://{HOST}:{port}"
 
-        def announce() -> None:
-            lines = [f"Verbetação is running at {address}/ with its data in {settings.HOME}. Ctrl-C stops it."]
-            if links.needs_setup():
-                lines += ["Open this link to create the first administrator:", address + links.setup_path()]
-            self.stdout.write("\n".join(lines))
-            self.stdout.flush()
-
-        supervise(port, announce, self.stderr.write)
+        supervise(port, lambda: print(services.announcement(address), flush=True), self.stderr.write)

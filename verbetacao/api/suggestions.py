@@ -1,0 +1,76 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.exceptions import ValidationError
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from classifier.records import Document
+from ontology.cleaning import clean
+from ontology.header import Style, write
+from verbetacao.accounts.models import Scope
+from verbetacao.api import schemas
+from verbetacao.api.base import Endpoint, checked
+from verbetacao.api.errors import Unavailable
+from verbetacao.corpus.models import MAX_EMENTA, Preferences
+from verbetacao.learning import serving
+from verbetacao.learning.evidence import grounds
+from verbetacao.learning.lines import line
+
+MOST_TEXTS, MOST_CHARACTERS = 200, 2 * MAX_EMENTA
+TEXT = schemas.shape(
+    "Text",
+    ementa=serializers.CharField(max_length=MAX_EMENTA),
+    tribunal=schemas.text(required=False, max_length=600),
+    data=serializers.DateField(required=False, allow_null=True),
+)
+
+
+class Asking(schemas.Serializer):
+    texts = type(TEXT)(many=True, min_length=1, max_length=MOST_TEXTS)
+    evidence = serializers.BooleanField(
+        default=True, help_text="Without it the answer is quicker, and its passages and similar decisions are empty."
+    )
+
+
+class Suggestions(Endpoint):
+    scope = Scope.SUGGEST
+
+    @extend_schema(
+        operation_id="suggest",
+        request=Asking,
+        responses={200: schemas.SUGGESTIONS, 503: schemas.ERRORS} | schemas.FAILURES,
+    )
+    def post(self, request: Request) -> Response:
+        """Suggest a header for each text, storing nothing. Needs the scope `suggest`. Passages' offsets are into the cleaned text."""
+        asked = checked(Asking, request.data)
+        if sum(len(each["ementa"]) for each in asked["texts"]) > MOST_CHARACTERS:
+            raise ValidationError({"texts": f"Together they are over the limit of {MOST_CHARACTERS} characters."})
+        try:
+            engine = serving.engine()
+        except serving.NoModelError as error:
+            raise Unavailable(str(error)) from error
+        documents = [
+            Document(clean(each["ementa"]), each.get("tribunal", ""), each.get("data")) for each in asked["texts"]
+        ]
+        style, results = Style(Preferences.load().header_style), []
+        for document, proposal in zip(documents, engine.propose(documents), strict=True):
+            result: dict[str, Any] = line(engine, proposal, style)
+            verbetes = [verbete for verbete, _ in proposal.ranked]
+            evidence = grounds(engine, document, verbetes) if asked["evidence"] else {}
+            for verbete, suggestion in zip(verbetes, result["suggestions"], strict=True):
+                passages, similar = (evidence[verbete].passages, evidence[verbete].similar) if evidence else ([], [])
+                suggestion["passages"] = [
+                    {"start": start, "end": end, "text": document.text[start:end]} for start, end in passages
+                ]
+                suggestion["similar"] = [
+                    {
+                        "uuid": each.uuid,
+                        "id": each.source_id,
+                        "verbetacao": write(engine.terms.groups(each.header), style),
+                    }
+                    for each in similar
+                ]
+            results.append(result)
+        return Response({"model": engine.version.pk, "knows_little": engine.version.knows_little, "results": results})

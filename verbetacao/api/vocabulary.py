@@ -1,0 +1,59 @@
+from collections import defaultdict
+
+from django.http import HttpResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from verbetacao.api import schemas
+from verbetacao.api.base import Endpoint, FileEndpoint, PageQuery, checked, next_page
+from verbetacao.corpus.models import Verbete
+from verbetacao.curation import importing, placement
+from verbetacao.database import snapshot
+from verbetacao.web import attachment
+
+
+class Verbetes(Endpoint):
+    @extend_schema(
+        operation_id="list_verbetes",
+        parameters=[PageQuery],
+        responses={200: schemas.page("VerbetePage", schemas.VERBETE)} | schemas.FAILURES,
+    )
+    @snapshot()
+    def get(self, request: Request) -> Response:
+        """The vocabulary. A merged verbete appears among the synonyms of the one that it became."""
+        asked, hierarchy = checked(PageQuery, request.query_params), placement.published()
+        rest = [each for each in importing.descriptors() if int(each.ref) > asked["cursor"]]
+        found = sorted(rest, key=lambda each: int(each.ref))[: asked["page_size"]]
+        uses = dict(Verbete.objects.filter(pk__any=[int(each.ref) for each in found]).values_list("pk", "uses"))
+        results = [
+            {name: getattr(each, name) for name in ("label", "synonyms", "note", "codes", "retired")}
+            | {"id": int(each.ref), "broader": list(map(int, each.broader)), "uses": uses[int(each.ref)]}
+            | {"categories": hierarchy.names(hierarchy.of_label(each.label)) if hierarchy else []}
+            for each in found
+        ]
+        return Response(
+            {"next": next_page(request, int(found[-1].ref)) if len(rest) > len(found) else None, "results": results}
+        )
+
+
+class Hierarchy(Endpoint):
+    @extend_schema(operation_id="get_hierarchy", responses={200: schemas.HIERARCHY} | schemas.FAILURES)
+    def get(self, request: Request) -> Response:
+        """The published categories and their concepts. Empty until an admin publishes a hierarchy."""
+        hierarchy, concepts = placement.published(), defaultdict(list)
+        if not hierarchy:
+            return Response({"version": None, "categories": []})
+        tree = hierarchy.tree
+        for key, concept in tree.concepts.items():
+            concepts[tree.category_of(key)].append({"key": key, "word": concept.word, "parent": concept.parent})
+        categories = [{"id": number, "name": name, "concepts": concepts[number]} for number, name in tree.by_name()]
+        return Response({"version": hierarchy.id, "categories": categories})
+
+
+class Skos(FileEndpoint):
+    @extend_schema(operation_id="get_skos", responses={(200, "text/turtle"): OpenApiTypes.STR} | schemas.FAILURES)
+    def get(self, request: Request) -> HttpResponse:
+        """The vocabulary as SKOS, with each published category as a collection."""
+        return attachment("verbetes.ttl", importing.as_skos(), "text/turtle; charset=utf-8")

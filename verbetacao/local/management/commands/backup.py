@@ -1,0 +1,17 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from verbetacao.commands import SiteCommand
+from verbetacao.local import backups
+
+
+class Command(SiteCommand):
+    help = "Write everything that the site holds to one file, secret decisions included. The site may be running."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+
+    def handle(self, file: Path, **options: Any) -> None:
+        backups.write(file.resolve())
+        self.stdout.write(f"Wrote {file}.")

@@ -1,0 +1,22 @@
+import socket
+from argparse import ArgumentParser
+from typing import Any
+
+from verbetacao.commands import SiteCommand
+from verbetacao.errors import UserError
+from verbetacao.jobs.models import Process
+from verbetacao.local.services import WORKERS
+
+
+class Command(SiteCommand):
+    help = "For health checks: fail unless beat, or this machine's worker of this kind, has reported lately."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("part", choices=[*WORKERS, "beat"])
+
+    def handle(self, part: str, **options: Any) -> None:
+        named = Process.objects.filter(
+            name__startswith=part, name__endswith="" if part == "beat" else socket.gethostname()
+        )
+        if not any(process.alive for process in named):
+            raise UserError(f"No {part} has reported lately.")
