@@ -8,7 +8,7 @@ LONGEST_HEADER, LONGEST_VERBETE, SHORTEST_BODY = 3000, 400, 8  # characters, cha
 
 _TITLE = re.compile(r"\s*(?:[\"“]?E ?M ?E ?N ?T ?A\b\s*[-–—:.]*\s*)*[\"“]?", re.IGNORECASE)
 _CNJ_SECTION = re.compile(r"(?<![^\s.])(?:[I1]\s*[-–—.)]*\s*(?i:(?:d[oa] )?caso em exame)|(?<=[.\n])\s*CASO EM EXAME)")
-_LOWER_CASE_WORD = re.compile(r"[a-zà-ÿ]{3}|[a-zà-ÿ]{2}(?= [a-zà-ÿ])")
+_LOWER_CASE_WORD = re.compile(r"[a-zà-ÿ]{3}|[a-zà-ÿ]{1,2}(?= [a-zà-ÿ])")
 _ENDING = re.compile(r"\.+|\n|\s[-–—](?=\s)")
 # What may stand between a header's end and the body's first lower-case word: `1. O STF `, `I - A`.
 _BODY_OPENING = re.compile(r"(?:[\s\-–—.)(\"“]|\d|\b[IVX]+\b)*(?:[^\W\d_]{1,6}[\s,-]+){0,2}[^\W\d_]?[^\W\d_A-Z]*")

@@ -16,6 +16,11 @@ from verbetacao.home import site_id
 from verbetacao.local.processes import wait_until
 
 
+def write_rows(path, rows):
+    path.write_text("".join(json.dumps(each) + "\n" for each in rows))
+    return path
+
+
 class Site:
     def __init__(self, home, program=(sys.executable, "-m", "verbetacao"), **environment):
         self.home, self.program, self.process = Path(home), list(program), None
@@ -23,7 +28,7 @@ class Site:
         inherited = {
             name: value
             for name, value in os.environ.items()
-            if name not in ("DATABASE_URL", "REDIS_URL", "DJANGO_SETTINGS_MODULE")
+            if name not in ("DATABASE_URL", "REDIS_URL", "DJANGO_SETTINGS_MODULE", "DJANGO_ALLOW_ASYNC_UNSAFE")
         }
         self.launch = {
             "env": inherited | {"VERBETACAO_HOME": str(self.home)} | environment,

@@ -5,6 +5,7 @@ from uuid import uuid4
 from django.utils import timezone
 
 import verbetacao
+from tests.processes import write_rows
 from verbetacao.catalog.export import Exporter
 from verbetacao.corpus.models import PUBLISHED, Acordao
 from verbetacao.jobs.running import run_here
@@ -19,11 +20,6 @@ def demo_rows():
 
 def row(number, verbetacao="", **more):
     return {"id": str(number), "ementa": f"Ementa do caso número {number}.", "verbetacao": verbetacao} | more
-
-
-def write_rows(path, rows):
-    path.write_text("".join(json.dumps(each) + "\n" for each in rows))
-    return path
 
 
 def import_rows(folder, rows, **options):

@@ -174,7 +174,7 @@ REST_FRAMEWORK = {
 SPECTACULAR_SETTINGS = {
     "TITLE": "Verbetação",
     "VERSION": "1",
-    "DESCRIPTION": "Send `Authorization: Bearer TOKEN`. Admins create tokens on the site.",
+    "DESCRIPTION": "Send `Authorization: Bearer TOKEN`. Admins [create tokens](/admin/tokens/) on [the site](/).",
     "SERVE_PERMISSIONS": ["verbetacao.api.access.HasScope"],
     "SERVE_INCLUDE_SCHEMA": False,
     "AUTHENTICATION_WHITELIST": ["verbetacao.api.access.BearerAuthentication"],
@@ -188,7 +188,13 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "filters": {
+        "not_health": {
+            "()": "django.utils.log.CallbackFilter",
+            "callback": lambda record: not record.getMessage().endswith(" /health"),
+        }
+    },
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["not_health"]}},
     "root": {"handlers": ["console"], "level": env.str("VERBETACAO_LOG_LEVEL", "") or "WARNING"},
     # Refused requests are not logged, because their paths can hold one-time links.
     "loggers": {name: {"level": "ERROR"} for name in ("django.request", "django.security.csrf", "axes", "numba")},

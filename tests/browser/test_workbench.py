@@ -51,6 +51,7 @@ def test_a_review_by_keyboard_alone(window, trained):
     expect(header).to_have_text(proposed)
     assert labels.all_inner_texts()[: len(numbered)] == numbered
 
+    type_header(page, "Penhora – hipoteca.")
     type_header(page, "Penhora. Hipoteca.")
     press(page, "a")
     page.keyboard.type("usufrutto")

@@ -1,10 +1,14 @@
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import DatabaseError, transaction
 
-from tests.support import approve, decision, exported, row
+from tests.support import approve, decision, exported, row, write_rows
 from verbetacao.corpus import importing, merging
 from verbetacao.corpus.models import Acordao, Change, Revision, Source, Verbete
 from verbetacao.errors import UserError
+from verbetacao.jobs.models import Job
+from verbetacao.jobs.running import execute, run_here
+from verbetacao.learning.examples import training_set
 
 TEXT = "A retificação da área depende da anuência de todos os confrontantes do imóvel."
 
@@ -118,3 +122,65 @@ def test_history_cannot_be_changed_or_deleted(load):
     for attempt in (lambda: Revision.objects.update(action="undo"), Revision.objects.all().delete):
         with pytest.raises(DatabaseError, match="append-only"), transaction.atomic():
             attempt()
+
+
+def test_a_dry_run_counts_as_the_import_would_and_changes_nothing(load, tmp_path, monkeypatch):
+    monkeypatch.setattr(importing, "BATCH_ROWS", 2)
+    load(row(1, "A"))
+    rows = [row(1, "B"), row(2, "C"), row(3, ementa=""), row(2, "C")]
+    dry = run_here("import", path=str(write_rows(tmp_path / "dry.jsonl", rows)), dry_run=True).result
+    assert (Acordao.objects.count(), Verbete.objects.count()) == (1, 1)
+    assert counts(dry) == counts(load(*rows)) == [1, 1, 1, 1, 0]
+
+
+def test_undo_spares_what_was_edited_since_and_the_file_can_come_again(load, editor):
+    load(row(1, "A"), row(2, "A"))
+    rows = [row(1, "B", data="2020-01-02"), row(2, "A", segredo="sim"), row(3, "C"), row(4)]
+    job = load(*rows)["job"]
+    approve(editor, decision(4), "D")
+    assert run_here("undo-import", job=job.pk).result == {"removed": 1, "reverted": 2, "kept": 1}
+    assert {key: (item["verbetes"], item["data"]) for key, item in exported().items()} == {
+        "1": (["A"], None),
+        "4": (["D"], None),
+    }
+    assert counts(load(*rows)) == [1, 1, 2, 0, 0]
+
+
+def test_a_header_in_the_ementa_is_learned_from_but_is_not_the_models_input(load):
+    ementa = f"DÚVIDA. RETIFICAÇÃO. {TEXT}"
+    assert load(row(1, ementa=ementa), row(2, ementa=TEXT))["headers_in_ementas"]
+    load(row(1, ementa=ementa), row(2, ementa=TEXT), header_in_ementa=True)
+    assert [exported()["1"][name] for name in ("verbetes", "ementa", "provenance")] == [
+        ["DÚVIDA", "RETIFICAÇÃO"],
+        ementa,
+        "ementa",
+    ]
+    assert [each.document.text for each in training_set().examples] == [TEXT] and not decision(2).provenance
+
+
+def test_the_preview_lets_an_admin_correct_the_guess_and_download_the_report(admin):
+    address = admin.post("/admin/import/", {"file": SimpleUploadedFile("a.csv", b"x;y\n1;Recusa\n2;\n")}).url
+    assert "No column looks like the ementa" in admin.get(address).text
+    assert "Recusa" in admin.get(f"{address}?ementa=y").text and not Acordao.objects.exists()
+    admin.post(f"{address}?ementa=y")
+    job = execute(Job.objects.get().pk).job
+    assert Acordao.objects.get().ementa == "Recusa"
+    assert "3;;Rejected;no ementa" in admin.get(f"/admin/import/{job.pk}/report.csv").text
+
+
+@pytest.mark.parametrize("ementa", ["", "Processo em segredo de justiça."])
+def test_a_row_that_seals_a_decision_does_so_even_without_its_text(load, ementa):
+    load(row(1, "Penhora"))
+    load(row(1, ementa=ementa, segredo="✓"))
+    assert not exported()
+
+
+def test_imports_are_undone_newest_first_with_their_source_cells(load):
+    first, second = load(row(1, "A", nota="a"))["job"], load(row(1, "B", nota="b"))["job"]
+    run_here("undo-import", job=second.pk)
+    assert Source.objects.get().row["nota"] == "a"
+    assert run_here("undo-import", job=first.pk).result["removed"] == 1
+
+
+def test_equal_rows_under_two_ids_stay_two_even_after_one_without_an_id(load):
+    assert counts(load({"ementa": TEXT}, row(1, ementa=TEXT), row(2, ementa=TEXT)))[0] == 2

@@ -209,3 +209,14 @@ def test_only_a_valid_cnj_number_is_punctuated():
     assert values.process_number("2234820168120012") == "0000223-48.2016.8.12.0012"
     assert values.process_number("00002234920168120012") == "00002234920168120012"
     assert values.process_number("668043.0") == "668043"
+
+
+def test_no_list_and_no_outer_key_of_a_json_document_is_dropped(read):
+    document = {
+        "tjsp": [{"id": 7, "segredo": True, "dados": {"ementa": "Uma"}}],
+        "tjrj": [{"ementa": "Outra", "processo": 50012345620204047100}],
+    }
+    assert [record.values for record in read(json.dumps(document))] == [
+        {"source_id": "7", "ementa": "Uma", "secret": True},
+        {"ementa": "Outra", "processo": "50012345620204047100"},
+    ]

@@ -219,3 +219,16 @@ def test_loading_skos_reads_no_other_file(imported, tmp_path):
         <rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:skos="http://www.w3.org/2004/02/skos/core#">
         <skos:Concept rdf:about="urn:a"><skos:prefLabel>Posse&x;</skos:prefLabel></skos:Concept></rdf:RDF>""")
     assert Verbete.objects.values_list("label", "codes").get() == ("Posse", ["urn:a"])
+
+
+def test_undo_keeps_what_a_vocabulary_import_added_afterwards(load, imported):
+    load(row(1, "Fiador"))
+    edit = editing.rename(pk("Fiador"), "Garante", None)
+    imported("termo;sinonimos;nota\nGarante;Abonador;Uma nota\n")
+    editing.undo(edit.pk, None)
+    assert Verbete.objects.values_list("label", "synonyms", "note", "listed").get() == (
+        "Fiador",
+        ["Abonador"],
+        "Uma nota",
+        True,
+    )

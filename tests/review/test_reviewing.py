@@ -145,3 +145,14 @@ def test_the_dashboard_counts_by_editor_and_by_model(trained, editor, colleague)
     editors, models = ({str(name): each["accepted"] for name, each in rows} for _, rows in page["tables"])
     assert editors == {"editor": 1, "colega": 0}
     assert list(models.values()) == [len(whole["proposed"]) / len(whole["proposed"] + cut["proposed"])]
+
+
+def test_a_pasted_copy_of_a_secret_decision_is_secret(load, editor):
+    load(row(1, segredo="sim"))
+    call(
+        editor,
+        "approve",
+        text=decision(1).ementa,
+        submission={"id": str(decision(1).uuid), "version": 0, "header": [{"label": "Guarda"}]},
+    )
+    assert Acordao.objects.count() == 2 and not exported()

@@ -67,7 +67,7 @@ class Token(models.Model):
     """Only a digest is kept, so a copy of the database opens nothing."""
 
     name = models.CharField(_("Name"), max_length=100)
-    scope = models.CharField(_("May"), choices=Scope, default=Scope.READ)
+    scope = models.CharField(_("Scope"), choices=Scope, default=Scope.READ)
     digest = models.CharField(unique=True)
     ending = models.CharField()
     created_at = models.DateTimeField(auto_now_add=True)

@@ -13,7 +13,7 @@ from rest_framework.response import Response
 
 from verbetacao.accounts.models import User
 from verbetacao.api import schemas
-from verbetacao.api.base import Endpoint, FileEndpoint, PageQuery, checked, next_page, paged, take
+from verbetacao.api.base import Endpoint, FileEndpoint, PageQuery, checked, next_page, paged, parameters, take
 from verbetacao.catalog.downloads import download
 from verbetacao.catalog.export import FORMATS, Exporter
 from verbetacao.catalog.search import search
@@ -85,7 +85,7 @@ class Acordaos(Endpoint):
     @snapshot()
     def get(self, request: Request) -> Response:
         """Approved decisions, in the order that they were added. Secret and withdrawn ones are never among them."""
-        asked, exporter = checked(ListQuery, request.query_params), Exporter()
+        asked, exporter = parameters(ListQuery, request), Exporter()
         return paged(request, exporter.rows(_found(asked, exporter)), asked, exporter.item)
 
     @extend_schema(operation_id="send_acordaos", request=Sending, responses={200: schemas.RECEIPTS} | schemas.FAILURES)
@@ -132,7 +132,7 @@ class Changes(Endpoint):
     @snapshot()
     def get(self, request: Request) -> Response:
         """The decisions that changed after `cursor`, in order. Keep the answer's `cursor` for the next call."""
-        asked, exporter = checked(PageQuery, request.query_params), Exporter()
+        asked, exporter = parameters(PageQuery, request), Exporter()
         changes, more = take(Change.objects.values("pk", "acordao", "acordao__uuid"), asked)
         uuids = {change["acordao"]: change["acordao__uuid"] for change in changes}
         # Always as it is now, so that the text of one that has become secret is never replayed.
@@ -152,4 +152,4 @@ class Export(FileEndpoint):
         """Every matching decision, as one file."""
         if kind not in FORMATS:
             raise NotFound
-        return download(_found(checked(Filters, request.query_params), Exporter()), kind)
+        return download(_found(parameters(Filters, request), Exporter()), kind)

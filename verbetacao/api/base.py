@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from rest_framework import negotiation, serializers
-from rest_framework.exceptions import NotFound
+from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
@@ -43,6 +43,13 @@ def checked(kind: type[serializers.Serializer[None]], values: Any) -> dict[str, 
     sent = kind(data=values)
     sent.is_valid(raise_exception=True)
     return dict(sent.validated_data)
+
+
+def parameters(kind: type[serializers.Serializer[None]], request: Request) -> dict[str, Any]:
+    # A mistyped filter that was ignored would give a wrong answer that looks right.
+    if unknown := request.query_params.keys() - kind().fields.keys():
+        raise ValidationError(dict.fromkeys(unknown, "There is no such parameter."))
+    return checked(kind, request.query_params.dict())
 
 
 def next_page(request: Request, cursor: int) -> str:

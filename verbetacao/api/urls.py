@@ -26,5 +26,5 @@ urlpatterns = [
     *(path(f"api/v1/{route}", for_anyone(view.as_view())) for route, view in ENDPOINTS.items()),
     path("api/v1/schema/", for_anyone(SpectacularJSONAPIView.as_view()), name="api-schema"),
     path("api/docs/", for_readers(browsable), name="api-docs"),
-    re_path(r"(?s)^api/v1/.*$", for_anyone(base.Missing.as_view())),
+    re_path(r"^api/v1/", for_anyone(base.Missing.as_view())),
 ]

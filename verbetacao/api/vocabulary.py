@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from verbetacao.api import schemas
-from verbetacao.api.base import Endpoint, FileEndpoint, PageQuery, checked, next_page
+from verbetacao.api.base import Endpoint, FileEndpoint, PageQuery, next_page, parameters
 from verbetacao.corpus.models import Verbete
 from verbetacao.curation import importing, placement
 from verbetacao.database import snapshot
@@ -23,7 +23,7 @@ class Verbetes(Endpoint):
     @snapshot()
     def get(self, request: Request) -> Response:
         """The vocabulary. A merged verbete appears among the synonyms of the one that it became."""
-        asked, hierarchy = checked(PageQuery, request.query_params), placement.published()
+        asked, hierarchy = parameters(PageQuery, request), placement.published()
         rest = [each for each in importing.descriptors() if int(each.ref) > asked["cursor"]]
         found = sorted(rest, key=lambda each: int(each.ref))[: asked["page_size"]]
         uses = dict(Verbete.objects.filter(pk__any=[int(each.ref) for each in found]).values_list("pk", "uses"))

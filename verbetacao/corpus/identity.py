@@ -25,7 +25,9 @@ def digest(*parts: object) -> int:
 def keys(values: Mapping[str, Any]) -> tuple[int | None, int]:
     """A digest of court and source id, if there is an id, and one of court, process number, date and ementa."""
     court = label_key(values.get("tribunal", ""))
-    content = digest(court, _number(values.get("processo", "")), values.get("data"), " ".join(words(values["ementa"])))
+    content = digest(
+        court, _number(values.get("processo", "")), values.get("data"), " ".join(words(values.get("ementa", "")))
+    )
     return digest(court, values["source_id"]) if "source_id" in values else None, content
 
 
@@ -81,6 +83,18 @@ class Matcher:
         self.by_content[source.fingerprint].append(source)
         if source.id_key is not None:
             self.by_id[source.id_key].append(source)
+
+    def to_seal(self, record: Record, id_key: int | None) -> list[Source]:
+        """A court that seals a decision often blanks or replaces its ementa, so the id is enough, unless the process differs."""
+        number = _number(record.values.get("processo", ""))
+        known = self.by_id.get(id_key, []) if record.values.get("secret") else []
+        return [
+            each
+            for each in known
+            if each.acordao.pk
+            and not each.acordao.secret
+            and (not number or _number(each.acordao.processo) in ("", number))
+        ]
 
     def match(self, record: Record, id_key: int | None, content: int) -> Source | None:
         if exported := self.by_uuid.get(_our_uuid(record)):

@@ -13,10 +13,10 @@ from verbetacao.accounts.models import User
 from verbetacao.corpus import spellings
 from verbetacao.corpus.corrections import body_start
 from verbetacao.corpus.identity import Matcher, keys
-from verbetacao.corpus.models import Acordao, Action, Preferences, Provenance, Source, tidy
+from verbetacao.corpus.models import Acordao, Action, Provenance, Source, tidy
 from verbetacao.corpus.reading.columns import FIELDS
 from verbetacao.corpus.reading.records import Record
-from verbetacao.corpus.writes import Edit, announce, save, writing
+from verbetacao.corpus.writes import Edit, save, writing
 from verbetacao.database import insert, update
 
 
@@ -65,6 +65,19 @@ def _already_so(acordao: Acordao, name: str, value: Any) -> bool:
 
 
 @dataclass
+class Plan:
+    """What is to be written for one decision."""
+
+    source: Source
+    changes: dict[str, Any] = field(default_factory=dict)
+    body_start: int = 0  # of a header that was cut from the ementa
+    former_cells: dict[str, Any] = field(default_factory=dict)  # of the source's row, for the history
+
+
+Plans = dict[int, Plan]  # by the identity of the source's object, since a new one has no id yet
+
+
+@dataclass
 class Merger:
     """Merges the records of one file."""
 
@@ -75,19 +88,23 @@ class Merger:
 
     def merge(self, records: Sequence[Record]) -> list[Outcome]:
         """In one transaction."""
-        their_keys = {id(record): keys(record.values) for record in records if not record.rejection}
+        their_keys = [keys(record.values) for record in records]
         with nullcontext() if self.dry_run else writing():
-            self.matcher.load([record for record in records if not record.rejection], list(their_keys.values()))
-            # By the identity of the source's object, since a new one has no id yet.
-            plans: dict[int, tuple[Source, dict[str, Any], Record]] = {}
+            self.matcher.load(records, their_keys)
+            plans: Plans = {}
             outcomes = [
-                Outcome(record, Result.REJECTED)
-                if record.rejection
-                else self._plan(record, *their_keys[id(record)], plans)
-                for record in records
+                Outcome(record, Result.REJECTED) if record.rejection else self._plan(record, *its_keys, plans)
+                for record, its_keys in zip(records, their_keys, strict=True)
             ]
+            for outcome, (id_key, _content) in zip(outcomes, their_keys, strict=True):
+                for source in self.matcher.to_seal(outcome.record, id_key):
+                    plans.setdefault(id(source), Plan(source)).changes["secret"] = True
+                    if source.acordao is not outcome.acordao:
+                        outcome.record.notes.append(
+                            _("the decision that the site has under this id was put under secrecy")
+                        )
             if self.dry_run:
-                self.matcher.unsaved += [source for source, _, _ in plans.values() if not source.acordao.pk]
+                self.matcher.unsaved += [plan.source for plan in plans.values() if not plan.source.acordao.pk]
             else:
                 self._apply(list(plans.values()))
         self.matcher.claimed.update(
@@ -95,16 +112,14 @@ class Merger:
         )
         return outcomes
 
-    def _plan(
-        self, record: Record, id_key: int | None, content: int, plans: dict[int, tuple[Source, dict[str, Any], Record]]
-    ) -> Outcome:
+    def _plan(self, record: Record, id_key: int | None, content: int, plans: Plans) -> Outcome:
         offered = _offered(record)
         digests = _digests(offered)
         source = self.matcher.match(record, id_key, content)
         if source is None:
             source = Source(acordao=Acordao(), row=record.row, digests=digests, id_key=id_key, fingerprint=content)
             self.matcher.add(source)
-            plans[id(source)] = source, offered, record
+            plans[id(source)] = Plan(source, offered, record.values.get("body_start", 0))
             return Outcome(record, Result.ADDED, source.acordao)
 
         acordao = source.acordao
@@ -121,37 +136,44 @@ class Merger:
                 conflicts.append(name)
             else:
                 changes[name] = value
-        fresh_cells = not repeated and not record.row.items() <= source.row.items() and "groups" not in record.row
-        if changes or fresh_cells:
+        # Our own export is no source: what the court sent stays as it was, and so does what identifies it.
+        from_source = "groups" not in record.row
+        cells = {
+            name: cell
+            for name, cell in record.row.items()
+            if from_source and (name not in source.row or (not repeated and source.row[name] != cell))
+        }
+        if changes or cells:
+            plan = plans.setdefault(id(source), Plan(source))
+            plan.changes |= changes
+            plan.body_start = record.values.get("body_start", 0) if "header" in changes else plan.body_start
+            plan.former_cells = {name: source.row.get(name) for name in cells} | plan.former_cells
             source.digests |= {name: digests[name] for name in changes}
-            source.row = record.row | source.row if repeated else source.row | record.row
-            if not repeated:
-                source.id_key, source.fingerprint = id_key or source.id_key, content
-            plans[id(source)] = source, (plans[id(source)][1] if id(source) in plans else {}) | changes, record
+            source.row = source.row | cells
+            source.id_key = source.id_key or id_key
+            source.fingerprint = content if from_source and not repeated else source.fingerprint
         return Outcome(record, Result.UPDATED if changes else Result.UNCHANGED, acordao, conflicts)
 
-    def _apply(self, plans: list[tuple[Source, dict[str, Any], Record]]) -> None:
+    def _apply(self, plans: list[Plan]) -> None:
         verbetes = spellings.resolve(
-            label for _, changes, _ in plans for group in changes.get("header", ()) for label in group
+            label for plan in plans for group in plan.changes.get("header", ()) for label in group
         )
         edits = []
-        for source, changes, record in plans:
-            values = dict(changes)
-            if "ementa" in values and source.acordao.body_start:
-                values["body_start"] = body_start(values["ementa"], source.acordao)
+        for plan in plans:
+            acordao, values = plan.source.acordao, dict(plan.changes)
+            if "ementa" in values and acordao.body_start:
+                values["body_start"] = body_start(values["ementa"], acordao)
             if "header" in values:
-                cut = record.values.get("body_start", 0)
                 values["header"] = spellings.header_of(values["header"], verbetes)
-                values["provenance"] = (Provenance.EMENTA if cut else Provenance.IMPORTED).value
-                if cut:
-                    values["body_start"] = cut
-            edits.append(Edit(source.acordao, values))
-        new = [source for source, _, _ in plans if source.acordao.pk is None]
-        known = [source for source, _, _ in plans if source.acordao.pk is not None]
+                values["provenance"] = (Provenance.EMENTA if plan.body_start else Provenance.IMPORTED).value
+                if plan.body_start:
+                    values["body_start"] = plan.body_start
+            details = ({"cells": plan.former_cells} if plan.former_cells else {}) if acordao.pk else {"added": True}
+            edits.append(Edit(acordao, values, details))
+        new = [plan.source for plan in plans if plan.source.acordao.pk is None]
+        known = [plan.source for plan in plans if plan.source.acordao.pk is not None]
         save(edits, Action.IMPORT, self.user, self.batch)
         for source in new:
             source.acordao_id = source.acordao.pk
         insert(new)
-        if known and Preferences.load().exported_columns:
-            announce(Acordao.objects.filter(pk__any=[source.pk for source in known]))
         update(known, ["row", "digests", "id_key", "fingerprint"])

@@ -137,6 +137,8 @@ class Acordao(models.Model):
             GinIndex(fields=["verbete_ids"], name="acordao_by_verbete"),
             models.Index(F("data").desc(nulls_last=True), F("id").desc(), name="acordao_by_date"),
             models.Index(F("data").desc(nulls_last=True), F("id").desc(), condition=PENDING, name="acordao_pending"),
+            models.Index(fields=["id"], condition=Q(secret=True), name="acordao_secret"),
+            models.Index(fields=["id"], condition=~Q(category_verdicts={}), name="acordao_with_verdicts"),
             models.Index(fields=["tribunal"], name="acordao_by_court"),
         )
         constraints = (

@@ -58,10 +58,20 @@ def _claim(verbete: Verbete, name: str) -> None:
         verbete.spellings.create(text=name, key=label_key(name))
 
 
+def _states(verbetes: Iterable[Verbete]) -> dict[str, dict[str, Any]]:
+    return {str(each.pk): {name: getattr(each, name) for name in UNDONE_FIELDS} for each in verbetes}
+
+
+def _finished(edit: VocabularyEdit) -> VocabularyEdit:
+    edit.after = _states(Verbete.objects.filter(pk__in=edit.verbete_ids))
+    edit.save()
+    return edit
+
+
 def _record(kind: EditKind, verbete: Verbete, user: User | None, others: Sequence[Verbete] = ()) -> VocabularyEdit:
     """Call before changing anything."""
     before = {
-        "verbetes": {each.pk: {name: getattr(each, name) for name in UNDONE_FIELDS} for each in (verbete, *others)},
+        "verbetes": _states([verbete, *others]),
         "last_spelling": Spelling.objects.aggregate(last=Max("pk"))["last"],
     }
     family = [verbete, *others]
@@ -92,8 +102,7 @@ def rename(verbete_id: int, text: str, user: User | None) -> VocabularyEdit:
         ]
         _set(verbete.pk, label=label, key=label_key(label), named=True, confirmed=True, synonyms=synonyms)
         edit.labels.append(label)
-        edit.save()
-        return edit
+        return _finished(edit)
 
 
 def describe(verbete_id: int, synonyms: Iterable[str], note: str, user: User | None) -> VocabularyEdit:
@@ -104,7 +113,7 @@ def describe(verbete_id: int, synonyms: Iterable[str], note: str, user: User | N
         for name in names:
             _claim(verbete, name)
         _set(verbete.pk, synonyms=names, note=clean(note), confirmed=True)
-        return edit
+        return _finished(edit)
 
 
 def mark(verbete_id: int, kind: EditKind, user: User | None) -> VocabularyEdit:
@@ -112,7 +121,7 @@ def mark(verbete_id: int, kind: EditKind, user: User | None) -> VocabularyEdit:
     with writing():
         edit = _record(kind, _live(verbete_id), user)
         _set(verbete_id, confirmed=True, **({} if kind == EditKind.CONFIRM else {"retired": kind == EditKind.RETIRE}))
-        return edit
+        return _finished(edit)
 
 
 def _carry(edit: VocabularyEdit, becomes: Callable[[Entry], Sequence[int]]) -> None:
@@ -141,7 +150,7 @@ def _replace(kind: EditKind, source: Verbete, successors: Sequence[Verbete], use
     _set(source.pk, successors=ids)
     for each in successors:
         _set(each.pk, listed=each.listed or source.listed, confirmed=True)
-    return edit
+    return _finished(edit)
 
 
 def merge(source_id: int, target_id: int, user: User | None) -> VocabularyEdit:
@@ -174,7 +183,7 @@ def part(verbete_id: int, leaving: Collection[str], user: User | None) -> Vocabu
         if verbete.label in chosen:
             staying = next(text for text in used if text not in chosen)
             _set(verbete.pk, label=staying, key=label_key(staying), named=False)
-        return edit
+        return _finished(edit)
 
 
 def undo(edit_id: int, user: User | None) -> None:
@@ -187,15 +196,10 @@ def undo(edit_id: int, user: User | None) -> None:
         ).first()
         if later:
             raise UserError(
-                _("A later edit touched the same verbete (%s). Undo that one first.")
-                % f"{later}: {' → '.join(later.labels)}"
+                _("A later edit touched the same verbete (%s). Undo that one first.") % f"{later}: {later.change}"
             )
         for verbete_id, values in edit.before["verbetes"].items():
-            # A label that no admin changed goes on following the commonest spelling.
-            _set(
-                int(verbete_id),
-                **{name: value for name, value in values.items() if name != "label" or edit.kind != EditKind.MERGE},
-            )
+            _set(int(verbete_id), **_restored(edit, Verbete.objects.get(pk=verbete_id), values))
         steps = Revision.objects.filter(batch=edit.batch)
         for batch in _batches(Acordao.everything.filter(pk__in=steps.values("acordao"))):
             step_of = {step.acordao_id: step for step in steps.filter(acordao__any=[each.pk for each in batch])}
@@ -206,6 +210,16 @@ def undo(edit_id: int, user: User | None) -> None:
             Spelling.objects.bulk_create(Spelling(verbete=verbete, text=name, key=label_key(name)) for name in missing)
         edit.undone_at = timezone.now()
         edit.save()
+
+
+def _restored(edit: VocabularyEdit, verbete: Verbete, before: dict[str, Any]) -> dict[str, Any]:
+    """Only what the edit changed: an imported vocabulary may have added to the verbete since."""
+    after = edit.after[str(verbete.pk)]
+    values = {
+        name: value for name, value in before.items() if value != after[name] and getattr(verbete, name) == after[name]
+    }
+    since = [name for name in verbete.synonyms if name not in after["synonyms"]]
+    return values | {"synonyms": list(dict.fromkeys([*before["synonyms"], *since]))}
 
 
 def _reverted(acordao: Acordao, step: Revision, edit: VocabularyEdit) -> list[Entry]:

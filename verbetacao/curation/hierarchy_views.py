@@ -184,7 +184,9 @@ def compare(request: SignedInRequest) -> HttpResponse:
         return redirect("hierarchy")
     difference = summaries.difference(published.tree if published else Tree(), context["tree"])
     return render(
-        request, "curation/compare.html", context | {"difference": difference, "moved": difference.moved[:MOVES_SHOWN]}
+        request,
+        "curation/compare.html",
+        context | {"difference": difference, "moved": difference.moved[:MOVES_SHOWN], "first": not published},
     )
 
 

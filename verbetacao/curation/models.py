@@ -68,6 +68,7 @@ class VocabularyEdit(models.Model):
     verbete_ids = ArrayField(models.IntegerField())  # the one edited first, and then any that it became
     labels = ArrayField(models.TextField())  # before, and then after
     before = models.JSONField()  # what undo puts back
+    after = models.JSONField(default=dict)
     headers = models.IntegerField()
     undone_at = models.DateTimeField(null=True)
 
@@ -76,6 +77,10 @@ class VocabularyEdit(models.Model):
 
     def __str__(self) -> str:
         return self.get_kind_display()
+
+    @property
+    def change(self) -> str:
+        return " → ".join(filter(None, [self.labels[0], " + ".join(self.labels[1:])]))
 
     @property
     def batch(self) -> str:

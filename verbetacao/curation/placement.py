@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from django.db.models import BooleanField, Q
+from django.db.models import BooleanField, Max, Q
 from django.db.models.expressions import RawSQL
 
 from ontology.tree import Tree
@@ -67,8 +67,9 @@ class Placement:
 
     def lapsed(self) -> Q:
         """Decisions with a verdict on a category that has since been split or dissolved."""
-        return Q(
-            category_verdicts__has_any_keys=[str(each) for each in self.tree.fates if not self.tree.heir(each)] or ["0"]
+        ever = range(Hierarchy.objects.aggregate(last=Max("last_id"))["last"] + 1)
+        return ~Q(category_verdicts={}) & Q(
+            category_verdicts__has_any_keys=[str(each) for each in ever if not self.tree.heir(each)]
         )
 
 

@@ -87,13 +87,7 @@ def restore(seen: int, version_id: int, user: User | None) -> Hierarchy:
     """An earlier version becomes the draft, to be compared and published like any other."""
     with curating():
         _latest(seen)
-        tree = editable(version_id)
-        # Verdicts on the categories that were made since then go back to review.
-        serving = placement.serving()
-        for category in (*serving.tree.categories, *serving.tree.fates) if serving else ():
-            if category not in tree.categories:
-                tree.fates.setdefault(category, None)
-        return keep(tree, Status.DRAFT, Hierarchy.objects.get(pk=version_id).built, user)
+        return keep(editable(version_id), Status.DRAFT, Hierarchy.objects.get(pk=version_id).built, user)
 
 
 def publish(seen: int) -> None:

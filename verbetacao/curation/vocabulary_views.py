@@ -109,7 +109,7 @@ def _named(label: str) -> Verbete:
 
 def _report(request: SignedInRequest, done: VocabularyEdit) -> None:
     headers = ngettext("%d header has it.", "%d headers have it.", done.headers) % done.headers
-    messages.success(request, f"{done}: {' → '.join(done.labels)}. {headers}")
+    messages.success(request, f"{done}: {done.change}. {headers}")
 
 
 @for_admins

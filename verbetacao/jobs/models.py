@@ -33,6 +33,7 @@ class Job(models.Model):
     language = models.CharField()
     state = models.CharField(choices=State, default=State.QUEUED, db_index=True)
     cancelling = models.BooleanField(default=False)
+    undone = models.BooleanField(default=False)
     attempts = models.SmallIntegerField(default=0)
     worker = models.CharField(default="")
     stage = models.CharField(default="")

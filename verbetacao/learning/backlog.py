@@ -6,12 +6,13 @@ from django.db.models import F
 from django.utils.translation import gettext_noop
 
 from verbetacao.corpus import vocabulary
-from verbetacao.corpus.models import PENDING, Acordao
+from verbetacao.corpus.models import PENDING, PUBLISHED, Acordao
 from verbetacao.database import upsert
 from verbetacao.jobs.running import Run
 from verbetacao.learning.models import ModelVersion, Suggestion
 
-BATCH = 500
+BATCH = 1000
+OUTGROWN = 1.25
 PART = 5000  # more than this is shared out among the workers
 
 
@@ -23,10 +24,16 @@ def refresh(
     The CPU part suggests first. If the model has a transformer, a `deep` job on the GPU queue then goes over them again.
     """
     current = ModelVersion.objects.filter(current=True).only("transformer_folder").first()
+    # After an upload, the first model trains by itself, and so does one that the archive has far outgrown.
+    # After a command, that is the next command's job.
+    learned = ModelVersion.objects.values_list("decisions", flat=True).first()
+    if run.job.queue and (
+        vocabulary.current().offered
+        if learned is None
+        else Acordao.objects.filter(PUBLISHED).count() > OUTGROWN * learned + 20
+    ):
+        run.then("train")
     if current is None:
-        # After an upload, the first model trains by itself. After a command, that is the next command's job.
-        if run.job.queue and vocabulary.current().offered:
-            run.then("train")
         return {"suggested": 0}
     wanted = Acordao.objects.filter(PENDING, pk__gte=first, **({"pk__lte": last} if last else {}))
     if not everything:

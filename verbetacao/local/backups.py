@@ -92,6 +92,12 @@ def restore(path: Path, overwrite: bool) -> None:
         connection.close()
         empty = "DROP SCHEMA public CASCADE; CREATE SCHEMA public"
         stop_jobs = "UPDATE public.jobs_job SET state = 'cancelled' WHERE state IN ('queued', 'running'); DELETE FROM public.jobs_process"
+        # The change log has gone back in time. Moving its ids far ahead and logging every decision again brings
+        # a mirror, wherever its cursor is, to the restored state of each.
+        announce = """
+            SELECT setval('public.corpus_change_id_seq', (extract(epoch FROM now()) * 1e6)::bigint);
+            INSERT INTO public.corpus_change (acordao_id) SELECT DISTINCT acordao_id FROM public.corpus_change ORDER BY 1
+        """
         _client(
             "psql",
             "-X",
@@ -103,6 +109,8 @@ def restore(path: Path, overwrite: bool) -> None:
             draft / "all.sql",
             "-c",
             stop_jobs,
+            "-c",
+            announce,
             "-c",
             "ANALYZE",
         )

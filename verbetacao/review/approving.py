@@ -39,7 +39,10 @@ def approve(acordao: Acordao, submission: Submission, user: User) -> Acordao:
         if repeat := Approval.objects.select_related("acordao").filter(pk=submission.id).first():
             return repeat.acordao
         pasted = acordao.pk is None
-        if not pasted:
+        if pasted:
+            # Saving a copy must not publish what the original may not.
+            acordao.secret = Acordao.objects.filter(secret=True, ementa=acordao.ementa).exists()
+        else:
             acordao = unchanged_since(acordao.pk, submission.version)
         again = bool(acordao.provenance)
         header = _header(submission.header, acordao)

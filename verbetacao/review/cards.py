@@ -13,6 +13,7 @@ from verbetacao.corpus import vocabulary
 from verbetacao.corpus.models import Acordao, Entry, tidy
 from verbetacao.corpus.vocabulary import Vocabulary
 from verbetacao.learning import serving
+from verbetacao.learning.doubts import RIVAL
 from verbetacao.learning.evidence import grounds
 from verbetacao.learning.examples import document_of
 from verbetacao.learning.models import Doubt, Suggestion
@@ -27,7 +28,7 @@ Json = dict[str, Any]
 def entries(header: Iterable[Entry], terms: Vocabulary) -> list[Json]:
     return [
         {"id": entry.verbete, "label": terms.label(entry.verbete), "qualifies": entry.qualifies, "typed": entry.typed}
-        for entry in tidy(header)
+        for entry in header
     ]
 
 
@@ -112,7 +113,7 @@ def card(acordao: Acordao, held_by: str = "") -> Json:
         "details": {
             "orgao": acordao.orgao,
             "relator": acordao.relator,
-            "data": date_format(acordao.data) if acordao.data else "",
+            "data": date_format(acordao.data, "SHORT_DATE_FORMAT") if acordao.data else "",
             "link": acordao.link,
         },
         "secret": acordao.secret,
@@ -129,7 +130,7 @@ def card(acordao: Acordao, held_by: str = "") -> Json:
         engine = serving.engine()
     except serving.NoModelError:
         notice = _("There is no trained model yet, so nothing is suggested. You can still write the header.")
-        written = entries(acordao.entries, vocabulary.current())
+        written = entries(tidy(acordao.entries), vocabulary.current())
         return found | {
             "model": None,
             "notice": notice,
@@ -139,10 +140,11 @@ def card(acordao: Acordao, held_by: str = "") -> Json:
             "similar": {},
         }
 
+    notice = ""
     if acordao.provenance:
         proposal = engine.rerank(document_of(acordao), Verdicts(acordao.verbete_ids, acordao.rejected_ids))
         ranked = [*((verbete, None) for verbete in acordao.verbete_ids), *proposal.ranked[: SHOWN // 2]]
-        header, proposed = acordao.entries, []
+        header, proposed = tidy(acordao.entries), []
         # The model in service has learned this very header, so it is the one that had not that is worth hearing.
         if doubt := Doubt.objects.filter(acordao=acordao).first():
             blind = {
@@ -153,15 +155,16 @@ def card(acordao: Acordao, held_by: str = "") -> Json:
             }
             others = [pair for pair in blind.items() if pair[0] not in acordao.verbete_ids][: SHOWN // 2]
             ranked = [*((verbete, blind.get(verbete, 0)) for verbete in acordao.verbete_ids), *others]
+            if others and others[0][1] >= RIVAL:
+                notice = _(
+                    "Without having seen this header, the model would have put “%s” in it."
+                ) % engine.terms.label(others[0][0])
     else:
         proposal = _refined(engine, acordao) or engine.propose([document_of(acordao)])[0]
         header, proposed = proposal.header, list(proposal.proposed)
         ranked = [pair for place, pair in enumerate(proposal.ranked) if place < SHOWN or pair[0] in proposed]
-    notice = (
-        _("The model still knows little. It improves as headers are approved and it is retrained.")
-        if engine.version.knows_little
-        else ""
-    )
+    if engine.version.knows_little:
+        notice = _("The model still knows little. It improves as headers are approved and it is retrained.")
     found |= {
         "model": engine.version.pk,
         "notice": notice,

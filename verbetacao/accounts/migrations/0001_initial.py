@@ -23,7 +23,7 @@ class Migration(migrations.Migration):
                             ("write", "Read, ask for suggestions and send decisions"),
                         ],
                         default="read",
-                        verbose_name="May",
+                        verbose_name="Scope",
                     ),
                 ),
                 ("digest", models.CharField(unique=True)),

@@ -231,6 +231,18 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="acordao",
+            index=models.Index(condition=models.Q(("secret", True)), fields=["id"], name="acordao_secret"),
+        ),
+        migrations.AddIndex(
+            model_name="acordao",
+            index=models.Index(
+                condition=models.Q(("category_verdicts", {}), _negated=True),
+                fields=["id"],
+                name="acordao_with_verdicts",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="acordao",
             index=models.Index(fields=["tribunal"], name="acordao_by_court"),
         ),
         migrations.AddConstraint(

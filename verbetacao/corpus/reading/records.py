@@ -83,11 +83,16 @@ class Reader:
             found["data"] = dates.read(written, DateOrder(self.options.date_order or DateOrder.DAY_FIRST))
             if not found["data"]:
                 record.notes.append(_("“%s” is not a date, so the decision has none") % written[:40])
+        if isinstance(cells.get("processo"), float) and cells["processo"] >= tables.EXACT:
+            del found["processo"]
+            record.notes.append(
+                _("the process number was stored as a number and lost its last digits, so it was left out")
+            )
         record.values = {name: value for name, value in found.items() if value}
         # Any column that speaks of secrecy counts, not only the best named.
         flags = [cell for column, cell in row.cells.items() if "secret" in columns.ranks(column)]
         flags = [cells["secret"]] if self.options.columns.get("secret") and "secret" in cells else flags
-        if any(map(values.text, flags)):
+        if any(map(values.flag, flags)):
             record.values["secret"] = any(map(values.is_secret, flags))
         record.groups = self._groups(cells, row.cells)
         if self.options.header_in_ementa and not record.groups and "ementa" in record.values:

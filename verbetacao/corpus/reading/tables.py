@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import json
 import re
 import zipfile
 import zlib
@@ -26,8 +27,10 @@ MAX_IN_MEMORY = 1024 * MB  # JSON and spreadsheets, which cannot be read a row a
 MAX_ROW = 20 * MB
 MAX_PACKING = 200  # no archive of decisions shrinks to less than a two-hundredth
 SAMPLE = 4 * MB
+EXACT = 10**15  # a spreadsheet keeps fifteen digits
 TITLE_ROWS = 50
 DELIMITERS = ";,\t|"
+_LONG_NUMBER = re.compile(r"[:,\[]\s*-?\d{19}")
 WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 # How many of these names are columns that the reader wants; zero if the row is not the table's header.
@@ -129,22 +132,29 @@ def _text(file: IO[bytes], score: HeaderScore) -> Iterator[Row]:
     text.seek(0)
     if not opening:
         raise UserError(_("The file is empty."))
-    if not re.match(r'\{\s*"|\[\s*[\[{\]"]', opening):
-        return _delimited(_lines(text), score)
-    # In JSON Lines a record fills a line; an object that only wraps a list of records is a JSON document.
-    lines = [line for line in opening.split("\n", 3)[:3] if line.strip()]
+    lines = [line.strip() for line in re.split(r"[\r\n]+", opening, maxsplit=5)[:5] if line.strip()]
     records = [record for record in map(parsed, lines) if isinstance(record, dict)]
-    if opening[0] == "{" and records and (len(lines) > 1 or score(list(records[0]))) and lines[0].strip() != "{":
+    # In JSON Lines a record fills a line; an object that only wraps a list of records is a JSON document.
+    is_document = re.match(r'\[\s*[\[{\]"]|\{\s*[\r\n]', opening) or lines[0].endswith("[")
+    if not is_document and (len(records) > 1 or any(score(list(record)) for record in records)):
         return (as_row(number, parsed(line)) for number, line in enumerate(_lines(text), 1) if line.strip())
-    return _document(text, score)
+    return _document(text, score) if re.match(r'\{\s*"|\[\s*[\[{\]"]', opening) else _delimited(_lines(text), score)
 
 
 def parsed(line: str) -> Any:
+    """The JSON's value, or the error that it has."""
+    # PostgreSQL cannot store the null character.
+    line = re.sub(r"(?<!\\)((?:\\\\)*)\\u0000", r"\1", line) if "\\u0000" in line else line
     try:
-        # PostgreSQL cannot store the null character.
-        return orjson.loads(re.sub(r"(?<!\\)((?:\\\\)*)\\u0000", r"\1", line) if "\\u0000" in line else line)
+        value = orjson.loads(line)
     except orjson.JSONDecodeError as error:
         return error
+    # orjson would round a process number that was written as a number.
+    return (
+        json.loads(line, parse_int=lambda digits: digits if len(digits) > 18 else int(digits))
+        if _LONG_NUMBER.search(line)
+        else value
+    )
 
 
 def as_row(line: int, record: Any) -> Row:
@@ -164,29 +174,35 @@ def _document(text: IO[str], score: HeaderScore) -> Iterator[Row]:
         raise UserError(
             _("The JSON is not valid at line %(line)d: %(error)s") % {"line": document.lineno, "error": document.msg}
         )
-    found = max(
-        _record_lists(document, 4),
-        key=lambda records: (any(score(list(each)) for each in records[:50] if isinstance(each, dict)), len(records)),
-        default=[],
-    )
-    # Search engines wrap each record in one more object.
-    for number, record in enumerate(found, 1):
-        inner = (
-            []
-            if not isinstance(record, dict) or score(list(record))
-            else [value for value in record.values() if isinstance(value, dict) and score(list(value))]
-        )
-        yield as_row(number, inner[0] if inner else record)
+    found = [
+        each
+        for each in _record_lists(document, score, 4)
+        if any(score(list(_unwrapped(item, score))) for item in each[:50] if isinstance(item, dict))
+    ]
+    records = chain.from_iterable(found) if found else max(_record_lists(document, score, 4), key=len, default=[])
+    for number, record in enumerate(records, 1):
+        yield as_row(number, _unwrapped(record, score) if isinstance(record, dict) else record)
 
 
-def _record_lists(value: Any, depth: int) -> Iterator[list[Any]]:
+def _unwrapped(record: dict[str, Any], score: HeaderScore) -> dict[str, Any]:
+    """Search engines put each record inside another object, which may be the one that has its id or its secrecy."""
+    if not score(list(record)):
+        for key, inner in record.items():
+            if isinstance(inner, dict) and score(list(inner)):
+                return {name: value for name, value in record.items() if name != key} | inner
+    return record
+
+
+def _record_lists(value: Any, score: HeaderScore, depth: int) -> Iterator[list[Any]]:
+    """Every list of objects that is not inside a record."""
     if isinstance(value, list) and any(isinstance(item, dict) for item in value):
         yield value
     elif isinstance(value, dict) and depth:
-        children = list(value.values())
-        for child in children[:100]:
-            yield from _record_lists(child, depth - 1)
-        yield children if children and all(isinstance(child, dict) for child in children) else [value]
+        lists = [found for child in value.values() for found in _record_lists(child, score, depth - 1)]
+        # Beside a list of decisions, a `summary` or a `text` is about the list.
+        is_record = score(list(value)) and not any(isinstance(each[0], dict) and score(list(each[0])) for each in lists)
+        wraps_one = not is_record and [len(each) for each in lists] == [1] and _unwrapped(value, score) is not value
+        yield from [[value]] if is_record or wraps_one else lists
 
 
 def _delimited(lines: Iterator[str], score: HeaderScore) -> Iterator[Row]:
@@ -267,6 +283,6 @@ def _under_header(rows: Iterable[tuple[int, Sequence[Any]]], score: HeaderScore)
 def _cell(value: Any) -> Any:
     if isinstance(value, str):
         return value
-    if isinstance(value, float) and value.is_integer():
+    if isinstance(value, float) and value.is_integer() and abs(value) < EXACT:
         return int(value)
     return value if isinstance(value, int | float) else str(value)

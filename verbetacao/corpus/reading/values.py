@@ -15,7 +15,6 @@ from ontology.folding import fold, label_key
 _NOTHING = frozenset(["null", "none", "nan", "na", "n/a", "#n/a", "#n/d", "n/d", "\\n", "-", "–", "—"])
 _NO = frozenset(
     [
-        "",
         "0",
         "0 0",
         "n",
@@ -66,9 +65,15 @@ def process_number(value: Any) -> str:
     return number
 
 
+def flag(value: Any) -> str:
+    """Empty only if the cell says nothing at all."""
+    return text(value) or (str(value) if isinstance(value, dict) and value else "")
+
+
 def is_secret(value: Any) -> bool:
     """Anything but a plain no counts as a yes: hiding a decision by mistake is the smaller harm."""
-    return fold(text(value)) not in _NO
+    written = flag(value)
+    return bool(written) and fold(written) not in _NO
 
 
 def as_list(value: Any) -> list[Any] | None:

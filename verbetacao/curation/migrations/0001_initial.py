@@ -35,6 +35,7 @@ class Migration(migrations.Migration):
                 ("verbete_ids", django.contrib.postgres.fields.ArrayField(base_field=models.IntegerField(), size=None)),
                 ("labels", django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), size=None)),
                 ("before", models.JSONField()),
+                ("after", models.JSONField(default=dict)),
                 ("headers", models.IntegerField()),
                 ("undone_at", models.DateTimeField(null=True)),
                 (

@@ -46,6 +46,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("cancelling", models.BooleanField(default=False)),
+                ("undone", models.BooleanField(default=False)),
                 ("attempts", models.SmallIntegerField(default=0)),
                 ("worker", models.CharField(default="")),
                 ("stage", models.CharField(default="")),

@@ -8,9 +8,11 @@ export const keyOf = (verbete) => verbete.id ?? `new:${verbete.label.toLowerCase
 // crypto.randomUUID exists only on secure origins.
 const newId = () => Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 
+const digest = (text) => Array.from(text).reduce((sum, character) => (sum * 131 + character.codePointAt(0)) % 35_184_372_088_777, 0);
+
 export class Draft {
   constructor(card, user) {
-    this.storageKey = `draft:${user}:${card.uuid ?? card.ementa.slice(0, 200)}`;
+    this.storageKey = `draft:${user}:${card.uuid ?? digest(card.ementa)}`;
     this.earlier = [];
     const stored = JSON.parse(localStorage.getItem(this.storageKey));
     this.restored = Boolean(stored);

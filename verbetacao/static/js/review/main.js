@@ -3,7 +3,7 @@ import { $, isTyping } from "../dom.js";
 import { setUpAdder } from "./adder.js";
 import { askFlag, askHeader, showHelp } from "./dialogs.js";
 import { Draft, keyOf } from "./draft.js";
-import { headerText, renderEvidence, say, words } from "./render.js";
+import { headerText, notice, renderEvidence, say, words } from "./render.js";
 import { Session } from "./session.js";
 
 const setup = JSON.parse($("#setup").textContent);
@@ -17,6 +17,7 @@ let lastApproval = -Infinity;
 const edit = (work, listens = false) => (...given) => {
   if (!session.review || session.busy) return;
   work(session.review, ...given);
+  if (listens) notice("empty");
   session.draw();
   if (listens) session.rerank();
 };
@@ -33,6 +34,8 @@ const toggle = edit((review, key) => {
 }, true);
 
 const toggleCategory = edit(({ board, draft }, id) => id != null && draft.judge(id, !board.categoryIsIn(id, draft)));
+
+const undo = edit((review) => { review.draft.undo(); focusOn(review, review.focus.key); }, true);
 
 const shift = (step) => edit(({ draft, focus }) => {
   if (focus.place >= 0) focus.place = draft.move(focus.place, step);
@@ -84,7 +87,8 @@ const actions = {
     if (review.focus.key != null) review.draft.reject(review.focus.key);
     focusOn(review, review.focus.key);
   }, true),
-  undo: edit((review) => { review.draft.undo(); focusOn(review, review.focus.key); }, true),
+  // With nothing to undo here, what the editor regrets is the last approval or skip.
+  undo: () => (session.review?.draft.earlier.length ? undo() : actions.back()),
   qualify: edit(({ draft, focus }) => draft.qualify(focus.place)),
   unfocus: edit((review) => focusOn(review, null)),
   earlier: shift(-1),

@@ -97,7 +97,7 @@ export class Session {
 
   async approve() {
     const { card, board, draft, opened } = this.review;
-    if (!draft.header.length) return notice("failure", "error", words.nothing);
+    if (!draft.header.length) return notice("empty", "error", words.nothing);
     const { id, version, header, rejected } = draft.state;
     const submission = {
       id, version, header,

@@ -1,0 +1,44 @@
+"""Keep a copy of a site's published decisions in a JSON file: python mirror.py https://SITE TOKEN mirror.json"""
+
+import json
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
+
+
+def catch_up(mirror: dict[str, Any], get: Callable[[str], Any]) -> None:
+    while True:
+        page = get(f"/api/v1/changes/?page_size=1000&cursor={mirror['cursor']}")
+        for change in page["results"]:
+            if change["deleted"]:
+                mirror["acordaos"].pop(change["uuid"], None)
+            else:
+                mirror["acordaos"][change["uuid"]] = change["acordao"]
+        mirror["cursor"] = page["cursor"]
+        if not page["next"]:
+            return
+
+
+def main(site: str, token: str, name: str) -> None:
+    def get(path: str) -> Any:
+        try:
+            return json.load(urlopen(Request(site + path, headers={"Authorization": f"Bearer {token}"})))
+        except HTTPError as error:
+            if error.code != 429:
+                raise
+            time.sleep(int(error.headers["Retry-After"]))
+            return get(path)
+
+    file, draft = Path(name), Path(f"{name}.new")
+    mirror = json.loads(file.read_text()) if file.exists() else {"cursor": 0, "acordaos": {}}
+    catch_up(mirror, get)
+    draft.write_text(json.dumps(mirror))
+    draft.replace(file)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

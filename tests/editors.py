@@ -1,0 +1,79 @@
+"""Editors who work over HTTP on a site in real processes, as the screen does."""
+
+import json
+import time
+from datetime import UTC, datetime
+from http.client import HTTPConnection, HTTPException
+from uuid import uuid4
+
+SIGN_IN = """
+import json
+from django.conf import settings
+from django.test import Client
+from verbetacao.accounts.models import User
+cookies = []
+for number in range({count}):
+    client = Client()
+    client.force_login(User.objects.get_or_create(username=f"editor{{number}}", role=3)[0], "django.contrib.auth.backends.ModelBackend")
+    session = client.cookies[settings.SESSION_COOKIE_NAME]
+    cookies.append(f"{{session.key}}={{session.value}}; {{settings.CSRF_COOKIE_NAME}}={{'a' * 32}}")
+print(json.dumps(cookies))
+"""
+
+
+class RefusedError(Exception):
+    pass
+
+
+class Editor:
+    def __init__(self, port, cookie):
+        self.cookie, self.web = cookie, HTTPConnection("127.0.0.1", port, timeout=120)
+        self.place = {"query": "", "since": datetime.now(UTC).isoformat(), "skipped": []}
+        self.acknowledged = {}  # uuid: the header's labels
+
+    @classmethod
+    def several(cls, site, count):
+        return [cls(site.port, cookie) for cookie in json.loads(site.python(SIGN_IN.format(count=count)))]
+
+    def request(self, path, body=None):
+        headers = {
+            "Cookie": self.cookie,
+            "X-CSRFToken": "a" * 32,
+            "Accept": "*/*" if body is None else "application/json",
+        }
+        headers["Content-Type"] = "application/json"
+        try:
+            self.web.request(
+                "GET" if body is None else "POST", path, None if body is None else json.dumps(body).encode(), headers
+            )
+            response = self.web.getresponse()
+            content = response.read()
+        except (OSError, HTTPException) as error:
+            self.web.close()
+            raise RefusedError(repr(error)) from error
+        if response.status >= 400:
+            raise RefusedError(f"{response.status} {path}")
+        return content
+
+    def call(self, name, **body):
+        return json.loads(self.request(f"/review/calls/{name}/", body))
+
+    def next(self):
+        return self.call("move", place=self.place).get("card")
+
+    def approve(self, card, patience=0):
+        """Returns the next card. With `patience`, sends the same submission again for that many seconds, as a person would."""
+        header = card["header"] or [{"label": "Sem proposta"}]
+        submission = {"id": str(uuid4()), "header": header} | {
+            name: card[name] for name in ("version", "proposed", "model")
+        }
+        deadline = time.monotonic() + patience
+        while True:
+            try:
+                answer = self.call("approve", uuid=card["uuid"], submission=submission, place=self.place)
+                self.acknowledged[card["uuid"]] = list(dict.fromkeys(entry["label"] for entry in header))
+                return answer.get("card")
+            except RefusedError:
+                if time.monotonic() > deadline:
+                    raise
+                time.sleep(0.3)

@@ -1,0 +1,57 @@
+import tarfile
+
+import pytest
+
+from tests.faults import PARTS, Trial
+from tests.processes import Site
+from tests.support import DEMO, demo_rows
+
+STATE = """
+from verbetacao.accounts.models import User
+from verbetacao.corpus.models import Revision
+print(list(User.objects.values()), list(Revision.objects.values()))
+"""
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with Site(tmp_path_factory.mktemp("site")) as made:
+        made.run("import_acordaos", DEMO)
+        made.run("train")
+        made.up()
+        yield made
+
+
+def test_nothing_is_lost_when_every_process_is_killed(site, tmp_path):
+    trial = Trial(site, demo_rows() * 2, editors=2, pause=0.5)
+    trial.during_work(lambda: trial.kill(*PARTS), tmp_path)
+    assert trial.verify(tmp_path) > 0
+
+
+def test_a_backup_of_a_live_site_restores_to_the_same_export_history_users_and_model(site, tmp_path):
+    def contents(each):
+        each.run("export_acordaos", "--output", tmp_path / "export.jsonl")
+        each.run("suggest", DEMO, "--output", tmp_path / "suggested.jsonl")
+        return each.python(STATE), (tmp_path / "export.jsonl").read_text(), (tmp_path / "suggested.jsonl").read_text()
+
+    backup = tmp_path / "site.tar"
+    site.run("backup", backup)
+    (tmp_path / "cut.tar").write_bytes(backup.read_bytes()[:20_000])
+    with Site(tmp_path / "restored") as restored:
+        restored.run("restore", backup)
+        assert "--overwrite" in restored.run("restore", backup, check=False).stderr
+        assert "not a whole backup" in restored.run("restore", tmp_path / "cut.tar", "--overwrite", check=False).stderr
+        assert contents(restored) == contents(site)
+
+        # As if a new version had brought a migration.
+        restored.run("migrate", "corpus", "0001")
+        restored.run("create_token", "after the upgrade")
+        assert tarfile.is_tarfile(next((restored.home / "backups").glob("before-upgrade-*.tar")))
+    assert "in use" in site.run("restore", backup, "--overwrite", check=False).stderr
+
+
+def test_the_deployment_checks_are_clean_behind_https(tmp_path):
+    checked = Site(tmp_path, VERBETACAO_URL="https://verbetacao.example").run(
+        "check", "--deploy", "--fail-level", "WARNING"
+    )
+    assert "no issues" in checked.stdout
