@@ -1,5 +1,6 @@
 """The PostgreSQL features that the ORM lacks: advisory locks, snapshots and fast bulk writes."""
 
+import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from enum import IntEnum
@@ -78,6 +79,13 @@ def update(rows: Sequence[models.Model], fields: Sequence[str]) -> None:
 def upsert(rows: Sequence[models.Model], fields: Sequence[str]) -> None:
     """Insert the rows, or set these fields on those that exist."""
     _write("INSERT INTO {table} SELECT * FROM {rows} ON CONFLICT ({key}) DO UPDATE SET {assignments}", rows, fields)
+
+
+class CellDecoder(json.JSONDecoder):
+    """For JSON that holds users' numbers. PostgreSQL gives 1e23 back as an integer, which orjson could not write."""
+
+    def __init__(self) -> None:
+        super().__init__(parse_int=lambda digits: float(digits) if len(digits) > 18 else int(digits))
 
 
 class Singleton(models.Model):

@@ -13,7 +13,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from ontology.header import Style, flattened, grouped
-from verbetacao.database import Singleton
+from verbetacao.database import CellDecoder, Singleton
 
 MAX_LABEL = 1000
 MAX_EMENTA = 1_000_000
@@ -178,7 +178,7 @@ class Source(models.Model):
     """The row that a decision was last imported from, whole, and what identifies it in a later import."""
 
     acordao = models.OneToOneField(Acordao, models.PROTECT, primary_key=True, db_constraint=False)
-    row = models.JSONField()
+    row = models.JSONField(decoder=CellDecoder)
     digests = models.JSONField()  # of each field as it was read
     id_key = models.BigIntegerField(null=True, db_index=True)
     fingerprint = models.BigIntegerField(db_index=True)
@@ -220,7 +220,7 @@ class Revision(models.Model):
     at = models.DateTimeField(default=timezone.now)
     before = models.JSONField()  # the fields that changed; empty for a new decision
     after = models.JSONField()
-    details = models.JSONField(default=dict)
+    details = models.JSONField(default=dict, decoder=CellDecoder)
     batch = models.CharField(default="", db_index=False)  # the import or vocabulary edit that it was part of
 
     class Meta:

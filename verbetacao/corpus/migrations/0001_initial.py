@@ -5,6 +5,7 @@ import django.db.models.deletion
 import django.db.models.manager
 import django.utils.timezone
 import uuid
+import verbetacao.database
 from django.conf import settings
 from django.db import migrations, models
 
@@ -127,7 +128,7 @@ class Migration(migrations.Migration):
                 ("at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("before", models.JSONField()),
                 ("after", models.JSONField()),
-                ("details", models.JSONField(default=dict)),
+                ("details", models.JSONField(decoder=verbetacao.database.CellDecoder, default=dict)),
                 ("batch", models.CharField(default="")),
             ],
             options={
@@ -202,7 +203,7 @@ class Migration(migrations.Migration):
                         to="corpus.acordao",
                     ),
                 ),
-                ("row", models.JSONField()),
+                ("row", models.JSONField(decoder=verbetacao.database.CellDecoder)),
                 ("digests", models.JSONField()),
                 ("id_key", models.BigIntegerField(db_index=True, null=True)),
                 ("fingerprint", models.BigIntegerField(db_index=True)),
