@@ -21,6 +21,7 @@ import transformers
 
 from benchmarks.score import records
 from classifier.metrics import measures
+from classifier.transformer import recipe as recipes
 from classifier.transformer.fitting import FineTuning, above
 from classifier.transformer.network import Array, best_device
 from classifier.transformer.recipe import Recipe
@@ -98,8 +99,13 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--decisions", type=int, default=17_280)
     parser.add_argument("--epochs", type=int, default=1)
+    parser.add_argument(
+        "--batch", type=int, help="decisions a step, for a short run that still has batches of a real size"
+    )
     parser.add_argument("--systems", nargs="+", choices=SYSTEMS, default=SYSTEMS[:3])
     asked = parser.parse_args()
+    if asked.batch:
+        recipes.SMALLEST_BATCH = asked.batch
     rows = list(records(asked.data))
     rows = [rows[each] for each in np.random.default_rng(0).permutation(len(rows))]
     labels = [label for label, _ in Counter(label for row in rows for label in row["verbetes"]).most_common(25)]

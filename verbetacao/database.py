@@ -7,6 +7,7 @@ from enum import IntEnum
 from typing import Any, Self
 
 import orjson
+import psycopg
 from django.db import connection, models, transaction
 
 
@@ -56,7 +57,9 @@ def _write(statement: str, rows: Sequence[models.Model], fields: Sequence[str] =
         rows=f"json_populate_recordset(NULL::{meta.db_table}, %s)",
         assignments=", ".join(f'"{name}" = excluded."{name}"' for name in changed),
     )
-    with connection.cursor() as cursor:
+    connection.ensure_connection()
+    # Django's own cursor would paste the array into the statement, for the server to parse twice.
+    with connection.wrap_database_errors, psycopg.Cursor(connection.connection) as cursor:
         cursor.execute(sql, [orjson.dumps([{name: row.__dict__[name] for name in sent} for row in rows]).decode()])
     for row in rows:
         row._state.adding = False

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 from django import forms
@@ -12,7 +13,6 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext_lazy as _
 
 from ontology.folding import words
-from ontology.stemming import FUNCTION_WORDS
 from verbetacao.accounts.models import User
 from verbetacao.corpus import spellings, vocabulary
 from verbetacao.corpus.indexing import digits, lexeme
@@ -44,21 +44,22 @@ class Query:
     @classmethod
     def parse(cls, text: str) -> "Query":
         clauses: list[str] = []
-        minor: list[str] = []  # function words count only when there is nothing else
         wanted: set[str] = set()
         for term in _TERM.finditer(text):
             typed = term["phrase"] or term["word"] or ""
             folded = words(typed)
-            if not folded:
+            placed = [(place, each) for place, each in enumerate(map(lexeme, folded)) if each]
+            if not placed:
                 continue
-            clause = " <-> ".join(map(lexeme, folded))
+            clause = placed[0][1] + "".join(
+                f" <{place - before}> {each}" for (before, _last), (place, each) in pairwise(placed)
+            )
             if len(folded) > 1 and all(word.isdigit() for word in folded):
                 clause = f"{clause} | {digits(typed)}"
-            is_minor = len(folded) == 1 and folded[0] in FUNCTION_WORDS
-            (minor if is_minor else clauses).append(f"{'!' if term['minus'] else ''}({clause})")
+            clauses.append(f"{'!' if term['minus'] else ''}({clause})")
             if not term["minus"]:
-                wanted.update(lexeme(word) for word in folded if word not in FUNCTION_WORDS)
-        return cls(" & ".join(clauses or minor), frozenset(wanted))
+                wanted.update(each for _place, each in placed)
+        return cls(" & ".join(clauses), frozenset(wanted))
 
     def _matches(self, text: str) -> list[re.Match[str]]:
         if not self.lexemes:

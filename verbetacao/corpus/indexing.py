@@ -1,21 +1,26 @@
 """Words as the search index holds them. They are stemmed here, since PostgreSQL's stemmer needs the accents."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import chain
 
 from ontology.folding import words
-from ontology.stemming import stem
+from ontology.stemming import FUNCTION_WORDS, stem
 from verbetacao.corpus.models import Acordao, SearchEntry, Verbete
 from verbetacao.database import insert
 
 # PostgreSQL keeps positions up to 16,383, and a megabyte of distinct words.
 LAST_POSITION, MAX_UNPLACED, LONGEST_WORD = 16_383, 15_000, 30
+HEADER_POSITIONS = 500
 _POSITIONS = [f":{position}" for position in range(1, LAST_POSITION + 1)]
 
 
 @lru_cache(maxsize=300_000)
 def lexeme(word: str) -> str:
+    """Empty for a function word, which only takes up a position."""
+    if word in FUNCTION_WORDS:
+        return ""
     return word[:LONGEST_WORD] if word.isdigit() else " ".join(words(stem(word[:LONGEST_WORD])))
 
 
@@ -24,19 +29,36 @@ def digits(processo: str) -> str:
     return re.sub(r"[^0-9]", "", processo)[:LONGEST_WORD]
 
 
-def _vector(acordao: Acordao, labels: Iterable[str]) -> str:
-    text = " . ".join([*labels, acordao.processo, digits(acordao.processo), acordao.source_id, acordao.ementa])
-    lexemes = list(map(lexeme, words(text)))
-    unplaced = list(dict.fromkeys(lexemes[LAST_POSITION:]))[:MAX_UNPLACED]
-    return " ".join([*map(str.__add__, lexemes, _POSITIONS), *unplaced])
-
-
-def index(acordaos: Sequence[Acordao], replace: bool = True) -> None:
-    used = {verbete for acordao in acordaos for verbete in acordao.verbete_ids}
-    labels = dict(Verbete.objects.filter(pk__any=used).values_list("pk", "label"))
-    entries = [
-        SearchEntry(pk=each.pk, vector=_vector(each, map(labels.__getitem__, each.verbete_ids))) for each in acordaos
+def _placed(lexemes: list[str], first: int, last: int) -> str:
+    """As a tsvector's text. Words past the last position can still be found, though not as phrases."""
+    unplaced = list(dict.fromkeys(lexemes[last - first :]))[:MAX_UNPLACED]
+    placed = [
+        each + position
+        for each, position in zip(lexemes, _POSITIONS[first : min(last, first + len(lexemes))], strict=False)
+        if each
     ]
+    return " ".join(placed + unplaced)
+
+
+def of_ementa(ementa: str) -> str:
+    """Most of the work, which an import does ahead of time."""
+    return _placed(list(map(lexeme, words(ementa))), HEADER_POSITIONS, LAST_POSITION)
+
+
+def index(acordaos: Sequence[Acordao], replace: bool = True, ready: Mapping[str, str] | None = None) -> None:
+    """`ready` has `of_ementa` for any ementas that it has been worked out for."""
+    used = {verbete for acordao in acordaos for verbete in acordao.verbete_ids}
+    labels = {pk: words(label) for pk, label in Verbete.objects.filter(pk__any=used).values_list("pk", "label")}
+    entries = []
+    for each in acordaos:
+        heading = [
+            *words(f"{each.processo} {digits(each.processo)} {each.source_id}"),
+            *chain.from_iterable(map(labels.__getitem__, each.verbete_ids)),
+        ]
+        body = (ready or {}).get(each.ementa) or of_ementa(each.ementa)
+        entries.append(
+            SearchEntry(pk=each.pk, vector=f"{_placed(list(map(lexeme, heading)), 0, HEADER_POSITIONS - 1)} {body}")
+        )
     if replace:
         SearchEntry.objects.filter(pk__any=[each.pk for each in acordaos]).delete()
     insert(entries)

@@ -10,7 +10,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from verbetacao.accounts.models import User
-from verbetacao.corpus import spellings
+from verbetacao.corpus import indexing, spellings
 from verbetacao.corpus.corrections import body_start
 from verbetacao.corpus.identity import Matcher, keys
 from verbetacao.corpus.models import Acordao, Action, Provenance, Source, tidy
@@ -64,6 +64,17 @@ def _already_so(acordao: Acordao, name: str, value: Any) -> bool:
     ]
 
 
+class Batch:
+    """Records, with all that can be worked out about them without the database."""
+
+    def __init__(self, records: Sequence[Record]) -> None:
+        self.records = records
+        self.keys = [keys(record.values) for record in records]
+        self.indexed = {
+            each.values["ementa"]: indexing.of_ementa(each.values["ementa"]) for each in records if not each.rejection
+        }
+
+
 @dataclass
 class Plan:
     """What is to be written for one decision."""
@@ -82,13 +93,13 @@ class Merger:
     """Merges the records of one file."""
 
     user: User | None = None
-    batch: str = ""
+    name: str = ""  # under which the history files its revisions
     dry_run: bool = False
     matcher: Matcher = field(default_factory=Matcher)
 
-    def merge(self, records: Sequence[Record]) -> list[Outcome]:
+    def merge(self, batch: Batch) -> list[Outcome]:
         """In one transaction."""
-        their_keys = [keys(record.values) for record in records]
+        records, their_keys = batch.records, batch.keys
         with nullcontext() if self.dry_run else writing():
             self.matcher.load(records, their_keys)
             plans: Plans = {}
@@ -106,7 +117,7 @@ class Merger:
             if self.dry_run:
                 self.matcher.unsaved += [plan.source for plan in plans.values() if not plan.source.acordao.pk]
             else:
-                self._apply(list(plans.values()))
+                self._apply(list(plans.values()), batch)
         self.matcher.claimed.update(
             outcome.acordao.pk for outcome in outcomes if outcome.acordao and outcome.acordao.pk
         )
@@ -154,7 +165,7 @@ class Merger:
             source.fingerprint = content if from_source and not repeated else source.fingerprint
         return Outcome(record, Result.UPDATED if changes else Result.UNCHANGED, acordao, conflicts)
 
-    def _apply(self, plans: list[Plan]) -> None:
+    def _apply(self, plans: list[Plan], batch: Batch) -> None:
         verbetes = spellings.resolve(
             label for plan in plans for group in plan.changes.get("header", ()) for label in group
         )
@@ -172,7 +183,7 @@ class Merger:
             edits.append(Edit(acordao, values, details))
         new = [plan.source for plan in plans if plan.source.acordao.pk is None]
         known = [plan.source for plan in plans if plan.source.acordao.pk is not None]
-        save(edits, Action.IMPORT, self.user, self.batch)
+        save(edits, Action.IMPORT, self.user, self.name, batch.indexed)
         for source in new:
             source.acordao_id = source.acordao.pk
         insert(new)

@@ -76,6 +76,9 @@ class Entry(NamedTuple):
 
 def tidy(entries: Iterable[Entry]) -> list[Entry]:
     """A verbete counts once in a group, and a group once in a header."""
+    entries = list(entries)
+    if len({entry.verbete for entry in entries}) == len(entries) and not (entries and entries[0].qualifies):
+        return entries
     groups: dict[tuple[int, ...], list[Entry]] = {}
     for group in grouped((entry, entry.qualifies) for entry in entries):
         once: dict[int, Entry] = {}
@@ -214,7 +217,7 @@ class Action(models.TextChoices):
 class Revision(models.Model):
     """One step in a decision's history. A trigger refuses to change or delete it."""
 
-    acordao = models.ForeignKey(Acordao, models.PROTECT, related_name="revisions")
+    acordao = models.ForeignKey(Acordao, models.PROTECT, related_name="revisions", db_constraint=False)
     action = models.CharField(choices=Action)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, db_index=False)
     at = models.DateTimeField(default=timezone.now)

@@ -1,7 +1,7 @@
 """The one way that decisions change: with their history, the change log, the counts and the search index."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from datetime import date
@@ -58,7 +58,13 @@ class _Usage:
                 self.published[verbete] += sign
 
 
-def save(edits: Sequence[Edit], action: Action, user: User | None = None, batch: str = "") -> None:
+def save(
+    edits: Sequence[Edit],
+    action: Action,
+    user: User | None = None,
+    batch: str = "",
+    indexed: Mapping[str, str] | None = None,
+) -> None:
     """Call inside `writing()`. An edit that changes nothing and has no details leaves no trace."""
     now, usage = timezone.now(), _Usage()
     new: list[Acordao] = []
@@ -67,7 +73,11 @@ def save(edits: Sequence[Edit], action: Action, user: User | None = None, batch:
     fields = {"verbete_ids", "edited_fields", "version", "changed_at"}
     for edit in edits:
         acordao, is_new, was_published = edit.acordao, edit.acordao.pk is None, edit.acordao.published
-        values = {name: value for name, value in edit.values.items() if plain(value) != plain(getattr(acordao, name))}
+        values = {
+            name: value
+            for name, value in edit.values.items()
+            if is_new or plain(value) != plain(getattr(acordao, name))
+        }
         if not values and not edit.details:
             continue
         before = {} if is_new else {name: plain(getattr(acordao, name)) for name in values}
@@ -82,7 +92,9 @@ def save(edits: Sequence[Edit], action: Action, user: User | None = None, batch:
             acordao.edited_fields = sorted({*acordao.edited_fields, *worked_on})
         acordao.version += 1
         acordao.changed_at = now
-        after = {name: plain(values[name]) for name in values if not is_new or name in ("header", "provenance")}
+        after = {
+            name: plain(getattr(acordao, name)) for name in values if not is_new or name in ("header", "provenance")
+        }
         steps.append((acordao, {"before": before, "after": after, "details": edit.details}))
         (new if is_new else old).append(acordao)
         if not is_new:
@@ -96,7 +108,7 @@ def save(edits: Sequence[Edit], action: Action, user: User | None = None, batch:
         announce(Acordao.objects.filter(verbete_ids__overlap=relabelled))
     insert(new)
     update(old, sorted(fields))
-    indexing.index(new, replace=False)
+    indexing.index(new, replace=False, ready=indexed)
     indexing.index(searched)
     common = {"action": action.value, "user_id": user.pk if user else None, "at": now, "batch": batch}
     insert([Revision(acordao_id=each.pk, **step, **common) for each, step in steps])

@@ -275,7 +275,10 @@ class Migration(migrations.Migration):
             model_name="revision",
             name="acordao",
             field=models.ForeignKey(
-                on_delete=django.db.models.deletion.PROTECT, related_name="revisions", to="corpus.acordao"
+                db_constraint=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="revisions",
+                to="corpus.acordao",
             ),
         ),
         migrations.AddField(

@@ -1,5 +1,4 @@
 from argparse import ArgumentParser, BooleanOptionalAction
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,7 @@ from tqdm import tqdm
 
 from ontology.header import Style
 from verbetacao.commands import SiteCommand, replacing
-from verbetacao.corpus.importing import batches
+from verbetacao.corpus.importing import ahead, batches
 from verbetacao.corpus.models import Preferences
 from verbetacao.corpus.reading.arguments import add_file_arguments, file_options
 from verbetacao.corpus.reading.records import Record, examine
@@ -58,14 +57,10 @@ class Command(SiteCommand):
 
         written = 0
         progress = tqdm(records, total=records.rows, disable=None, leave=False, unit=" decisions")
-        # One batch is read while the one before is in the engine, whose loops leave Python free.
-        with replacing(output) as out, ThreadPoolExecutor(1) as engine_thread:
-            working = engine_thread.submit(suggest, [])
-            for batch in batches(filter(self.usable, progress)):
-                done, working = working, engine_thread.submit(suggest, batch)
-                out.writelines(done.result())
+        with replacing(output) as out:
+            for batch in ahead(batches(filter(self.usable, progress))):
+                out.writelines(suggest(batch))
                 written += len(batch)
-            out.writelines(working.result())
             if not written:
                 raise UserError("No row has an ementa to suggest for.")
         self.stdout.write(f"Suggested for {written} decisions in {output}.")
