@@ -79,6 +79,7 @@ class Sending(schemas.Serializer):
 class Acordaos(Endpoint):
     @extend_schema(
         operation_id="list_acordaos",
+        summary="List approved decisions",
         parameters=[ListQuery],
         responses={200: schemas.page("AcordaoPage", schemas.ACORDAO)} | schemas.FAILURES,
     )
@@ -88,7 +89,12 @@ class Acordaos(Endpoint):
         asked, exporter = parameters(ListQuery, request), Exporter()
         return paged(request, exporter.rows(_found(asked, exporter)), asked, exporter.item)
 
-    @extend_schema(operation_id="send_acordaos", request=Sending, responses={200: schemas.RECEIPTS} | schemas.FAILURES)
+    @extend_schema(
+        operation_id="send_acordaos",
+        summary="Send decisions",
+        request=Sending,
+        responses={200: schemas.RECEIPTS} | schemas.FAILURES,
+    )
     def post(self, request: Request) -> Response:
         """Add or update decisions, as an import does: sending one twice changes nothing. Needs the scope `write`."""
         sent = checked(Sending, request.data)["acordaos"]
@@ -112,7 +118,9 @@ class Acordaos(Endpoint):
 
 
 class OneAcordao(Endpoint):
-    @extend_schema(operation_id="get_acordao", responses={200: schemas.ACORDAO} | schemas.FAILURES)
+    @extend_schema(
+        operation_id="get_acordao", summary="Read one decision", responses={200: schemas.ACORDAO} | schemas.FAILURES
+    )
     @snapshot()
     def get(self, request: Request, uuid: UUID) -> Response:
         exporter = Exporter()
@@ -125,6 +133,7 @@ class OneAcordao(Endpoint):
 class Changes(Endpoint):
     @extend_schema(
         operation_id="list_changes",
+        summary="Follow the changes",
         parameters=[PageQuery],
         responses={200: schemas.page("ChangePage", schemas.CHANGE, cursor=serializers.IntegerField())}
         | schemas.FAILURES,
@@ -145,6 +154,7 @@ class Changes(Endpoint):
 class Export(FileEndpoint):
     @extend_schema(
         operation_id="export_acordaos",
+        summary="Download decisions as a file",
         parameters=[Filters, OpenApiParameter("kind", str, "path", enum=list(FORMATS))],
         responses={(200, kind.split(";")[0]): OpenApiTypes.BINARY for _, kind in FORMATS.values()} | schemas.FAILURES,
     )

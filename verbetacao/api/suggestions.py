@@ -39,6 +39,7 @@ class Suggestions(Endpoint):
 
     @extend_schema(
         operation_id="suggest",
+        summary="Suggest headers",
         request=Asking,
         responses={200: schemas.SUGGESTIONS, 503: schemas.ERRORS} | schemas.FAILURES,
     )

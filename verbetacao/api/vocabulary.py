@@ -17,6 +17,7 @@ from verbetacao.web import attachment
 class Verbetes(Endpoint):
     @extend_schema(
         operation_id="list_verbetes",
+        summary="List the verbetes",
         parameters=[PageQuery],
         responses={200: schemas.page("VerbetePage", schemas.VERBETE)} | schemas.FAILURES,
     )
@@ -39,7 +40,11 @@ class Verbetes(Endpoint):
 
 
 class Hierarchy(Endpoint):
-    @extend_schema(operation_id="get_hierarchy", responses={200: schemas.HIERARCHY} | schemas.FAILURES)
+    @extend_schema(
+        operation_id="get_hierarchy",
+        summary="Read the categories",
+        responses={200: schemas.HIERARCHY} | schemas.FAILURES,
+    )
     def get(self, request: Request) -> Response:
         """The published categories and their concepts. Empty until an admin publishes a hierarchy."""
         hierarchy, concepts = placement.published(), defaultdict(list)
@@ -53,7 +58,11 @@ class Hierarchy(Endpoint):
 
 
 class Skos(FileEndpoint):
-    @extend_schema(operation_id="get_skos", responses={(200, "text/turtle"): OpenApiTypes.STR} | schemas.FAILURES)
+    @extend_schema(
+        operation_id="get_skos",
+        summary="Download the vocabulary as SKOS",
+        responses={(200, "text/turtle"): OpenApiTypes.STR} | schemas.FAILURES,
+    )
     def get(self, request: Request) -> HttpResponse:
         """The vocabulary as SKOS, with each published category as a collection."""
         return attachment("verbetes.ttl", importing.as_skos(), "text/turtle; charset=utf-8")

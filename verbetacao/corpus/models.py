@@ -210,7 +210,6 @@ class Action(models.TextChoices):
     CORRECT = "correct", _("Details corrected")
     RESTORE = "restore", _("Earlier header restored")
     VOCABULARY = "vocabulary", _("Vocabulary edited")
-    HIERARCHY = "hierarchy", _("Categories reorganised")
     UNDO = "undo", _("Undone")
 
 

@@ -8,7 +8,7 @@ from datetime import date
 from typing import Any
 
 from django.db import connection
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from verbetacao.accounts.models import User
@@ -120,3 +120,7 @@ def announce(acordaos: QuerySet[Acordao]) -> None:
     query, parameters = acordaos.filter(PUBLISHED).order_by("pk").values("pk").query.sql_with_params()
     with connection.cursor() as cursor:
         cursor.execute(f"INSERT INTO corpus_change (acordao_id) {query}", parameters)
+
+
+def last_change() -> int:
+    return Change.objects.aggregate(last=Max("pk"))["last"] or 0

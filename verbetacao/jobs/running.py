@@ -1,6 +1,7 @@
 """The one place where jobs run, in a worker or in a command."""
 
 import logging
+import os
 import socket
 import sys
 import time
@@ -96,7 +97,7 @@ def execute(job_id: int, watcher: Watcher | None = None) -> Run | None:
         claimed = Job.objects.filter(pk=job_id, state=State.QUEUED).update(
             state=State.RUNNING,
             attempts=F("attempts") + 1,
-            worker=socket.gethostname(),
+            worker=f"{socket.gethostname()}:{os.getpid()}",
             started_at=timezone.now(),
             stage="",
             done=0,

@@ -8,6 +8,7 @@ from classifier.records import Document, Example
 from verbetacao.corpus import vocabulary
 from verbetacao.corpus.models import PUBLISHED, Acordao, Change
 from verbetacao.corpus.reading.records import Record
+from verbetacao.corpus.writes import last_change
 from verbetacao.database import snapshot
 
 
@@ -42,4 +43,4 @@ def training_set() -> TrainingSet:
                 rejected_now = [now for each in rejected for now in terms.resolve(each)]
                 examples.append(Example(pk, Document(ementa[start:], court, day), labels, qualifies, rejected_now))
         listed = {verbete for verbete in offered if terms.terms[verbete].listed}
-        return TrainingSet(examples, offered, listed, Change.objects.aggregate(last=Max("pk"))["last"] or 0)
+        return TrainingSet(examples, offered, listed, last_change())

@@ -120,7 +120,6 @@ class Migration(migrations.Migration):
                             ("correct", "Details corrected"),
                             ("restore", "Earlier header restored"),
                             ("vocabulary", "Vocabulary edited"),
-                            ("hierarchy", "Categories reorganised"),
                             ("undo", "Undone"),
                         ]
                     ),

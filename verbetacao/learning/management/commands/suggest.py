@@ -45,21 +45,15 @@ class Command(SiteCommand):
         )
         propose = partial(deep.propose, engine) if deeply else engine.propose
 
-        def suggest(batch: list[Record]) -> list[bytes]:
-            proposals = propose(list(map(document_in, batch)))
-            return [
-                orjson.dumps(
-                    {"id": record.values.get("source_id", str(record.line))} | line(engine, proposal, style),
-                    option=orjson.OPT_APPEND_NEWLINE,
-                )
-                for record, proposal in zip(batch, proposals, strict=True)
-            ]
-
         written = 0
         progress = tqdm(records, total=records.rows, disable=None, leave=False, unit=" decisions")
         with replacing(output) as out:
-            for batch in ahead(batches(filter(self.usable, progress))):
-                out.writelines(suggest(batch))
+            # Reading, the engine and writing each have a batch in hand.
+            read = ahead(batches(filter(self.usable, progress)))
+            for batch, proposals in ahead((batch, propose(list(map(document_in, batch)))) for batch in read):
+                for record, proposal in zip(batch, proposals, strict=True):
+                    answer = {"id": record.values.get("source_id", str(record.line))} | line(engine, proposal, style)
+                    out.write(orjson.dumps(answer, option=orjson.OPT_APPEND_NEWLINE))
                 written += len(batch)
             if not written:
                 raise UserError("No row has an ementa to suggest for.")
