@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Max
-
 from classifier.records import Document, Example
 from verbetacao.corpus import vocabulary
-from verbetacao.corpus.models import PUBLISHED, Acordao, Change
+from verbetacao.corpus.models import PUBLISHED, Acordao
 from verbetacao.corpus.reading.records import Record
 from verbetacao.corpus.writes import last_change
 from verbetacao.database import snapshot
