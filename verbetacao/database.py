@@ -44,23 +44,37 @@ def snapshot() -> Iterator[None]:
         yield
 
 
-def _write(statement: str, rows: Sequence[models.Model], fields: Sequence[str] = (), partial: bool = False) -> None:
+def _send(statement: str, table: str, rows: Sequence[dict[str, Any]], **names: str) -> None:
     """Rows travel as one JSON array, which is several times faster than `bulk_create` and `bulk_update`."""
+    sql = statement.format(table=table, rows=f"json_populate_recordset(NULL::{table}, %s)", **names)
+    connection.ensure_connection()
+    # Django's own cursor would paste the array into the statement, for the server to parse twice.
+    with connection.wrap_database_errors, psycopg.Cursor(connection.connection) as cursor:
+        cursor.execute(sql, [orjson.dumps(rows).decode()])
+
+
+def append(model: type[models.Model], rows: Sequence[dict[str, Any]]) -> None:
+    """Insert rows that nobody needs as instances, which are slow to make. Each has every column but an automatic id."""
+    if rows:
+        columns = ", ".join(f'"{name}"' for name in rows[0])
+        _send(
+            "INSERT INTO {table} ({columns}) SELECT {columns} FROM {rows}", model._meta.db_table, rows, columns=columns
+        )
+
+
+def _write(statement: str, rows: Sequence[models.Model], fields: Sequence[str] = (), partial: bool = False) -> None:
     if not rows:
         return
     meta = rows[0]._meta
     changed = [meta.get_field(name).attname for name in fields]  # type: ignore[union-attr]
     sent = [meta.pk.attname, *changed] if partial else [field.attname for field in meta.concrete_fields]
-    sql = statement.format(
-        table=meta.db_table,
+    _send(
+        statement,
+        meta.db_table,
+        [{name: row.__dict__[name] for name in sent} for row in rows],
         key=meta.pk.attname,
-        rows=f"json_populate_recordset(NULL::{meta.db_table}, %s)",
         assignments=", ".join(f'"{name}" = excluded."{name}"' for name in changed),
     )
-    connection.ensure_connection()
-    # Django's own cursor would paste the array into the statement, for the server to parse twice.
-    with connection.wrap_database_errors, psycopg.Cursor(connection.connection) as cursor:
-        cursor.execute(sql, [orjson.dumps([{name: row.__dict__[name] for name in sent} for row in rows]).decode()])
     for row in rows:
         row._state.adding = False
 

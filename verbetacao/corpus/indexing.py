@@ -8,7 +8,7 @@ from itertools import chain
 from ontology.folding import words
 from ontology.stemming import FUNCTION_WORDS, stem
 from verbetacao.corpus.models import Acordao, SearchEntry, Verbete
-from verbetacao.database import insert
+from verbetacao.database import append
 
 # PostgreSQL keeps positions up to 16,383, and a megabyte of distinct words.
 LAST_POSITION, MAX_UNPLACED, LONGEST_WORD = 16_383, 15_000, 30
@@ -57,8 +57,8 @@ def index(acordaos: Sequence[Acordao], replace: bool = True, ready: Mapping[str,
         ]
         body = (ready or {}).get(each.ementa) or of_ementa(each.ementa)
         entries.append(
-            SearchEntry(pk=each.pk, vector=f"{_placed(list(map(lexeme, heading)), 0, HEADER_POSITIONS - 1)} {body}")
+            {"acordao_id": each.pk, "vector": f"{_placed(list(map(lexeme, heading)), 0, HEADER_POSITIONS - 1)} {body}"}
         )
     if replace:
         SearchEntry.objects.filter(pk__any=[each.pk for each in acordaos]).delete()
-    insert(entries)
+    append(SearchEntry, entries)

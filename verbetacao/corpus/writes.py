@@ -14,7 +14,7 @@ from django.utils import timezone
 from verbetacao.accounts.models import User
 from verbetacao.corpus import indexing, spellings
 from verbetacao.corpus.models import PUBLISHED, Acordao, Action, Change, Revision
-from verbetacao.database import Lock, exclusively, insert, update
+from verbetacao.database import Lock, append, exclusively, insert, update
 
 SEARCHED = {"ementa", "header", "processo", "source_id"}
 BY_PEOPLE = (Action.CREATE, Action.APPROVE, Action.CORRECT, Action.RESTORE)
@@ -111,8 +111,8 @@ def save(
     indexing.index(new, replace=False, ready=indexed)
     indexing.index(searched)
     common = {"action": action.value, "user_id": user.pk if user else None, "at": now, "batch": batch}
-    insert([Revision(acordao_id=each.pk, **step, **common) for each, step in steps])
-    insert([Change(acordao_id=each.pk) for each in announced])
+    append(Revision, [{"acordao_id": each.pk, **step, **common} for each, step in steps])
+    append(Change, [{"acordao_id": each.pk} for each in announced])
 
 
 def announce(acordaos: QuerySet[Acordao]) -> None:
