@@ -8,7 +8,7 @@ from rest_framework.response import Response
 
 from classifier.records import Document
 from ontology.cleaning import clean
-from ontology.header import Style, write
+from ontology.header import write
 from verbetacao.accounts.models import Scope
 from verbetacao.api import schemas
 from verbetacao.api.base import Endpoint, checked
@@ -55,7 +55,7 @@ class Suggestions(Endpoint):
         documents = [
             Document(clean(each["ementa"]), each.get("tribunal", ""), each.get("data")) for each in asked["texts"]
         ]
-        style, results = Style(Preferences.load().header_style), []
+        style, results = Preferences.load().style, []
         for document, proposal in zip(documents, engine.propose(documents), strict=True):
             result: dict[str, Any] = line(engine, proposal, style)
             verbetes = [verbete for verbete, _ in proposal.ranked]

@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from django.db.models.fields.json import KeyTransform
 from django.utils.translation import gettext as _
 
-from ontology.header import Style, write
+from ontology.header import write
 from verbetacao.corpus import vocabulary
 from verbetacao.corpus.models import VISIBLE, Acordao, Preferences
 from verbetacao.curation import placement
@@ -61,7 +61,7 @@ Item = dict[str, Any]
 class Exporter:
     def __init__(self) -> None:
         preferences = Preferences.load()
-        self.style = Style(preferences.header_style)
+        self.style = preferences.style
         self.extra = preferences.exported_columns
         self.terms = vocabulary.current()
         self.hierarchy = placement.published()

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from ontology.header import Style, write
+from ontology.header import write
 from verbetacao.accounts.access import SignedInRequest, for_admins, for_editors, for_readers
 from verbetacao.catalog import history
 from verbetacao.catalog.downloads import download
@@ -33,7 +33,7 @@ def browse(request: SignedInRequest) -> HttpResponse:
     concept = hierarchy and hierarchy.tree.concepts.get(filters["concept"])
     found = search(seen_by(request.user), filters)
     page = page_of(request, found.order_by(*NEWEST_FIRST))
-    query, terms, style = Query.parse(filters["q"]), vocabulary.current(), Style(Preferences.load().header_style)
+    query, terms, style = Query.parse(filters["q"]), vocabulary.current(), Preferences.load().style
     results = [(each, query.marked(write(terms.groups(each.header), style)), query.excerpt(each.body)) for each in page]
     count = found.values("pk")[: COUNTED + 1].count() if page.more or page.number > 1 else len(page)
     courts = (
@@ -63,12 +63,12 @@ def export(request: SignedInRequest, kind: str) -> HttpResponseBase:
 @for_readers
 def acordao(request: SignedInRequest, uuid: UUID) -> HttpResponse:
     found, terms = get_object_or_404(seen_by(request.user), uuid=uuid), vocabulary.current()
-    style = Style(Preferences.load().header_style)
+    style, query = Preferences.load().style, Query.parse(request.GET.get("q", "")[:500])
     context = {
         "acordao": found,
         "header": write(terms.groups(found.header), style),
         "verbetes": [terms.terms[verbete] for verbete in found.verbete_ids],
-        "paragraphs": [Query.parse(request.GET.get("q", "")[:500]).marked(line) for line in found.ementa.splitlines()],
+        "paragraphs": [query.marked(line) for line in found.ementa.splitlines()],
     }
     if hierarchy := placement.serving():
         context["categories"] = hierarchy.names(
@@ -96,7 +96,8 @@ def correct(request: SignedInRequest, uuid: UUID) -> HttpResponse:
             # The form comes back as it was typed, with what changed beside it; saving again then goes through.
             missed = found.revisions.select_related("user")[: max(found.version - form.cleaned_data["version"], 1)]
             form = DetailsForm(request.POST.dict() | {"version": found.version}, instance=form.instance)
-            steps = [history.step(revision, vocabulary.current()) for revision in missed]
+            terms = vocabulary.current()
+            steps = [history.step(revision, terms) for revision in missed]
             return render(
                 request,
                 "catalog/correct.html",

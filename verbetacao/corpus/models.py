@@ -254,3 +254,7 @@ class Preferences(Singleton):
         ],
     )
     exported_columns = ArrayField(models.TextField(), default=list, blank=True)
+
+    @property
+    def style(self) -> Style:
+        return Style(self.header_style)

@@ -31,12 +31,14 @@ def refit(run: Run) -> dict[str, Any]:
     return {}
 
 
+def _columns(hierarchy: Placement) -> dict[int, int]:
+    """Each category's place in the model's arrays. Fitting and ranking must agree on it."""
+    return {category: column for column, category in enumerate(hierarchy.tree.categories)}
+
+
 def truth(hierarchy: Placement) -> dict[int, list[int]]:
     """Each published decision's categories, as places in the hierarchy's list of them."""
-    columns, terms = (
-        {category: column for column, category in enumerate(hierarchy.tree.categories)},
-        vocabulary.current(),
-    )
+    columns, terms = _columns(hierarchy), vocabulary.current()
     rows = Acordao.objects.filter(PUBLISHED).values_list("pk", "verbete_ids", "category_verdicts")
     return {
         pk: [columns[each] for each in hierarchy.of_decision(ids, verdicts, terms)]
@@ -49,7 +51,7 @@ def fit(version: ModelVersion, model: Model) -> None:
     hierarchy, terms = placement.serving(), vocabulary.current()
     if not hierarchy or not hierarchy.tree.categories or not len(model.example_ids):
         return
-    columns = {category: column for column, category in enumerate(hierarchy.tree.categories)}
+    columns = _columns(hierarchy)
     in_categories = truth(hierarchy)
     leads = {
         label: list({columns[each] for now in terms.resolve(label) for each in hierarchy.of_label(terms.label(now))})
@@ -83,7 +85,7 @@ class Categoriser:
     def rank(self, vectors: Sparse, rankings: Sequence[Ranking], terms: Vocabulary) -> list[list[tuple[int, float]]]:
         """Every category with its probability, best first, for each text."""
         ids = list(self.hierarchy.tree.categories)
-        columns = {category: column for column, category in enumerate(ids)}
+        columns = _columns(self.hierarchy)
         leads = {
             verbete: [columns[each] for each in self.hierarchy.of_label(terms.label(verbete))]
             for verbete in {verbete for ranking in rankings for verbete, _ in ranking}

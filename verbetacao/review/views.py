@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 
-from ontology.header import PUNCTUATION, Style
+from ontology.header import PUNCTUATION
 from verbetacao.accounts.access import SignedInRequest, for_editors, for_readers
 from verbetacao.accounts.models import Role, User
 from verbetacao.corpus import vocabulary
@@ -35,7 +35,7 @@ def home(request: SignedInRequest) -> HttpResponse:
 
 @for_editors
 def workbench(request: SignedInRequest, uuid: UUID | None = None) -> HttpResponse:
-    between, before_qualifier, upper = PUNCTUATION[Style(Preferences.load().header_style)]
+    between, before_qualifier, upper = PUNCTUATION[Preferences.load().style]
     setup = {
         "uuid": uuid,
         "pasted": request.POST.get("text"),

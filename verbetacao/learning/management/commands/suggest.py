@@ -6,7 +6,6 @@ from typing import Any
 import orjson
 from tqdm import tqdm
 
-from ontology.header import Style
 from verbetacao.commands import SiteCommand, replacing
 from verbetacao.corpus.importing import ahead, batches
 from verbetacao.corpus.models import Preferences
@@ -35,7 +34,7 @@ class Command(SiteCommand):
             raise UserError("The output would overwrite the input. Choose another --output.")
         options["column"] += [("header", "")]
         records, engine = examine(file, file_options(options)), serving.engine()
-        style = Style(Preferences.load().header_style)
+        style = Preferences.load().style
         if engine.version.knows_little:
             self.stderr.write(
                 f"The model knows little so far: it has learned from {engine.version.decisions} decisions.", str
