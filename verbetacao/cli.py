@@ -1,6 +1,5 @@
 """The `verbetacao` program: Django's commands, with the database started and migrated around them."""
 
-import gc
 import os
 import signal
 import sys
@@ -65,8 +64,6 @@ def _run(arguments: list[str]) -> None:
     from django.db import OperationalError
     from django.utils import translation
 
-    # Batches make many short-lived objects and few cycles; at the default, collecting takes a third of an import.
-    gc.set_threshold(100_000)
     django.setup()
     from verbetacao.local import servers, upgrade
 

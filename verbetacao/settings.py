@@ -1,5 +1,6 @@
-"""Everything that varies between sites comes from the environment; docs/configuration.md lists it."""
+"""Everything that varies between sites comes from the environment; docs/operations.md lists it."""
 
+import gc
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -7,6 +8,9 @@ import environ
 from csp.constants import NONE, SELF
 
 from verbetacao.home import home, secret_key, site_id, socket_folder
+
+# A batch makes many short-lived objects and few cycles; at the default, collecting takes a third of an import.
+gc.set_threshold(500_000)
 
 env = environ.Env()
 PACKAGE = Path(__file__).parent

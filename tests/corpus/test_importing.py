@@ -1,10 +1,14 @@
+import multiprocessing
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import DatabaseError, transaction
 
 from tests.support import approve, decision, exported, row, write_rows
-from verbetacao.corpus import importing, merging
+from verbetacao.ahead import SecondProcess
+from verbetacao.corpus import batches, importing, merging
 from verbetacao.corpus.models import Acordao, Change, Revision, Source, Verbete
+from verbetacao.corpus.reading.records import Options, examine
 from verbetacao.errors import UserError
 from verbetacao.jobs.models import Job
 from verbetacao.jobs.running import execute, run_here
@@ -109,12 +113,30 @@ def test_an_interrupted_import_keeps_whole_batches_and_finishes_when_run_again(l
             raise OSError("No space left on device")
         real(sources)
 
-    monkeypatch.setattr(importing, "BATCH_ROWS", 2)
+    monkeypatch.setattr(batches, "BATCH_ROWS", 2)
     monkeypatch.setattr(merging, "insert", failing)
     with pytest.raises(UserError, match="No space"):
         load(*rows)
     assert Acordao.objects.count() == Source.objects.count() == Verbete.objects.count() == 2
     assert counts(load(*rows)) == [3, 0, 2, 0, 0]
+
+
+def test_a_large_file_is_read_in_a_second_process_with_the_same_result(load, monkeypatch):
+    rows = [row(1, "Penhora. Devedor – intimação."), row(2, data="ontem"), row(3, ementa="")]
+    with monkeypatch.context() as patched:
+        patched.setattr(importing, "LARGE_FILE", 0)
+        aside = load(*rows)
+    assert counts(aside) == [2, 0, 0, 1, 0]
+    assert not multiprocessing.active_children()
+    here = load(*rows)
+    assert (counts(here), here["problems"]) == ([0, 0, 2, 1, 0], aside["problems"])
+
+
+def test_the_second_process_passes_on_its_error(tmp_path):
+    file = examine(write_rows(tmp_path / "rows.jsonl", [row(1)]), Options())
+    file.path.unlink()
+    with SecondProcess() as second, pytest.raises(UserError, match="There is no file"):
+        next(second.run(batches.prepared, file))
 
 
 def test_history_cannot_be_changed_or_deleted(load):
@@ -125,7 +147,7 @@ def test_history_cannot_be_changed_or_deleted(load):
 
 
 def test_a_dry_run_counts_as_the_import_would_and_changes_nothing(load, tmp_path, monkeypatch):
-    monkeypatch.setattr(importing, "BATCH_ROWS", 2)
+    monkeypatch.setattr(batches, "BATCH_ROWS", 2)
     load(row(1, "A"))
     rows = [row(1, "B"), row(2, "C"), row(3, ementa=""), row(2, "C")]
     dry = run_here("import", path=str(write_rows(tmp_path / "dry.jsonl", rows)), dry_run=True).result

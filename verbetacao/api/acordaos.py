@@ -17,7 +17,8 @@ from verbetacao.api.base import Endpoint, FileEndpoint, PageQuery, checked, next
 from verbetacao.catalog.downloads import download
 from verbetacao.catalog.export import FORMATS, Exporter
 from verbetacao.catalog.search import search
-from verbetacao.corpus.merging import Batch, Merger
+from verbetacao.corpus.batches import prepare
+from verbetacao.corpus.merging import Merger
 from verbetacao.corpus.models import MAX_EMENTA, MAX_HEADER, MAX_LABEL, PUBLISHED, Acordao, Change
 from verbetacao.corpus.reading.arguments import EXPORTED_NAMES
 from verbetacao.corpus.reading.records import MAX_FIELD, Reader
@@ -105,7 +106,7 @@ class Acordaos(Endpoint):
             records.append(Reader().record(as_row(number, cells)))
             if records[-1].rejection:
                 raise ValidationError({"acordaos": {str(number): records[-1].rejection}})
-        outcomes = Merger(request.user if isinstance(request.user, User) else None).merge(Batch(records))
+        outcomes = Merger(request.user if isinstance(request.user, User) else None).merge(list(map(prepare, records)))
         if any(each.result != "unchanged" and each.acordao and not each.acordao.provenance for each in outcomes):
             enqueue("suggest")
         names = {field: name for name, field in EXPORTED_NAMES.items()}

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db.models import Q
@@ -22,13 +22,15 @@ def digest(*parts: object) -> int:
     return int.from_bytes(hashlib.blake2b("\0".join(map(str, parts)).encode(), digest_size=8).digest(), signed=True)
 
 
-def keys(values: Mapping[str, Any]) -> tuple[int | None, int]:
-    """A digest of court and source id, if there is an id, and one of court, process number, date and ementa."""
+class Keys(NamedTuple):
+    id: int | None  # a digest of court and source id, if there is an id
+    content: int  # one of court, process number, date and ementa
+
+
+def keys(values: Mapping[str, Any], ementa_words: Sequence[str]) -> Keys:
     court = label_key(values.get("tribunal", ""))
-    content = digest(
-        court, _number(values.get("processo", "")), values.get("data"), " ".join(words(values.get("ementa", "")))
-    )
-    return digest(court, values["source_id"]) if "source_id" in values else None, content
+    content = digest(court, _number(values.get("processo", "")), values.get("data"), " ".join(ementa_words))
+    return Keys(digest(court, values["source_id"]) if "source_id" in values else None, content)
 
 
 def _number(processo: str) -> str:
@@ -65,7 +67,7 @@ class Matcher:
     unsaved: list[Source] = field(default_factory=list)  # what a dry run would have added
     in_batch: set[int] = field(default_factory=set)
 
-    def load(self, records: Sequence[Record], their_keys: Sequence[tuple[int | None, int]]) -> None:
+    def load(self, records: Sequence[Record], their_keys: Sequence[Keys]) -> None:
         self.by_content, self.by_id, self.by_uuid = defaultdict(list), defaultdict(list), {}
         self.in_batch = {content for _, content in their_keys}
         wanted = Q(fingerprint__any=self.in_batch) | Q(id_key__any={key for key, _ in their_keys if key is not None})
@@ -86,11 +88,12 @@ class Matcher:
 
     def to_seal(self, record: Record, id_key: int | None) -> list[Source]:
         """A court that seals a decision often blanks or replaces its ementa, so the id is enough, unless the process differs."""
+        if not record.values.get("secret"):
+            return []
         number = _number(record.values.get("processo", ""))
-        known = self.by_id.get(id_key, []) if record.values.get("secret") else []
         return [
             each
-            for each in known
+            for each in self.by_id.get(id_key, [])
             if each.acordao.pk
             and not each.acordao.secret
             and (not number or _number(each.acordao.processo) in ("", number))

@@ -1,50 +1,23 @@
 """The import job: a file of decisions, merged a batch at a time."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from collections.abc import Iterator
+from contextlib import nullcontext
+from typing import Any
 
 from django.db import connection
-from django.utils import translation
 from django.utils.translation import gettext_noop
 
-from verbetacao.corpus.merging import Batch, Merger, Outcome, Result
-from verbetacao.corpus.reading.records import Options, Record, examine
+from verbetacao.ahead import SecondProcess
+from verbetacao.corpus import batches
+from verbetacao.corpus.merging import Merger, Outcome, Result
+from verbetacao.corpus.reading.records import Options, examine
 from verbetacao.corpus.uploads import source_path
 from verbetacao.jobs.running import Run
 
-BATCH_ROWS, BATCH_CHARACTERS = 3000, 4_000_000
 MAX_REPORTED = 10_000
-T = TypeVar("T")
-
-
-def batches(records: Iterable[Record]) -> Iterator[list[Record]]:
-    batch: list[Record] = []
-    characters = 0
-    for record in records:
-        batch.append(record)
-        characters += sum(len(cell) for cell in record.row.values() if isinstance(cell, str))
-        if len(batch) == BATCH_ROWS or characters > BATCH_CHARACTERS:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch
-
-
-def ahead(items: Iterator[T]) -> Iterator[T]:
-    """Make each item in a thread while the one before is in use, so that Python and what it waits for both have work."""
-    language = translation.get_language()
-
-    def make() -> T | None:
-        with translation.override(language):
-            return next(items, None)
-
-    with ThreadPoolExecutor(1) as thread:
-        coming = thread.submit(make)
-        while (item := coming.result()) is not None:
-            coming = thread.submit(make)
-            yield item
+FILTERED_BY = "id, tribunal, data, verbete_ids, provenance, secret, withdrawn, discarded, category_verdicts"
+LARGE_FILE = 2_000_000  # bytes, from which a second process repays its start
 
 
 def _problems(outcome: Outcome) -> Iterator[dict[str, Any]]:
@@ -65,20 +38,21 @@ def import_file(
 ) -> dict[str, Any]:
     """Each batch is whole or absent, so running an interrupted import again finishes it."""
     run.progress(gettext_noop("Reading the file"), 0)
-    file = examine(source_path(path, upload), Options(**options or {}))
-    merger = Merger(run.job.user, f"import-{run.job.pk}", dry_run)
+    source, merger = source_path(path, upload), Merger(run.job.user, f"import-{run.job.pk}", dry_run)
     counts: Counter[str] = Counter(dict.fromkeys([*Result, "conflicts"], 0))
     problems: list[dict[str, Any]] = []
     done = 0
-    for batch in ahead(map(Batch, batches(file))):
-        run.progress(gettext_noop("Importing"), done / file.rows)
-        for outcome in merger.merge(batch):
-            counts[outcome.result] += 1
-            counts["conflicts"] += bool(outcome.conflicts)
-            if len(problems) < MAX_REPORTED:
-                problems.extend(_problems(outcome))
-        done += len(batch.records)
-        run.report(dict(counts))
+    with SecondProcess() if source.is_file() and source.stat().st_size > LARGE_FILE else nullcontext() as second:
+        file = examine(source, Options(**options or {}))
+        for batch in second.run(batches.prepared, file) if second else batches.prepared(file):
+            run.progress(gettext_noop("Importing"), done / file.rows)
+            for outcome in merger.merge(batch):
+                counts[outcome.result] += 1
+                counts["conflicts"] += bool(outcome.conflicts)
+                if len(problems) < MAX_REPORTED:
+                    problems.extend(_problems(outcome))
+            done += len(batch)
+            run.report(dict(counts))
     result = {
         **counts,
         "problems": problems,
@@ -86,11 +60,11 @@ def import_file(
     }
     if dry_run:
         return result
-    if counts[Result.ADDED] > BATCH_ROWS:
+    if counts[Result.ADDED] > batches.BATCH_ROWS:
         # The planner would otherwise go on taking the tables for as small as they were, and every search
         # would scan the index's unsorted tail.
         with connection.cursor() as cursor:
             cursor.execute("SELECT gin_clean_pending_list('search_by_word')")
-            cursor.execute("ANALYZE corpus_acordao, corpus_searchentry, corpus_verbete")
+            cursor.execute(f"ANALYZE corpus_acordao ({FILTERED_BY}), corpus_searchentry, corpus_verbete")
     run.then("suggest")
     return result

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import chain
 
 from ontology.folding import words
 from ontology.stemming import FUNCTION_WORDS, stem
@@ -40,25 +39,30 @@ def _placed(lexemes: list[str], first: int, last: int) -> str:
     return " ".join(placed + unplaced)
 
 
-def of_ementa(ementa: str) -> str:
+def of_ementa(ementa_words: Sequence[str]) -> str:
     """Most of the work, which an import does ahead of time."""
-    return _placed(list(map(lexeme, words(ementa))), HEADER_POSITIONS, LAST_POSITION)
+    return _placed(list(map(lexeme, ementa_words)), HEADER_POSITIONS, LAST_POSITION)
+
+
+@lru_cache(maxsize=50_000)
+def _of_label(label: str) -> tuple[str, ...]:
+    return tuple(map(lexeme, words(label)))
 
 
 def index(acordaos: Sequence[Acordao], replace: bool = True, ready: Mapping[str, str] | None = None) -> None:
     """`ready` has `of_ementa` for any ementas that it has been worked out for."""
+    if not acordaos:
+        return
     used = {verbete for acordao in acordaos for verbete in acordao.verbete_ids}
-    labels = {pk: words(label) for pk, label in Verbete.objects.filter(pk__any=used).values_list("pk", "label")}
-    entries = []
-    for each in acordaos:
-        heading = [
-            *words(f"{each.processo} {digits(each.processo)} {each.source_id}"),
-            *chain.from_iterable(map(labels.__getitem__, each.verbete_ids)),
-        ]
-        body = (ready or {}).get(each.ementa) or of_ementa(each.ementa)
-        entries.append(
-            {"acordao_id": each.pk, "vector": f"{_placed(list(map(lexeme, heading)), 0, HEADER_POSITIONS - 1)} {body}"}
-        )
+    labels = dict(Verbete.objects.filter(pk__any=used).values_list("pk", "label"))
+
+    def vector(each: Acordao) -> str:
+        heading = list(map(lexeme, words(f"{each.processo} {digits(each.processo)} {each.source_id}")))
+        for verbete in each.verbete_ids:
+            heading += _of_label(labels[verbete])
+        body = (ready or {}).get(each.ementa) or of_ementa(words(each.ementa))
+        return f"{_placed(heading, 0, HEADER_POSITIONS - 1)} {body}"
+
     if replace:
         SearchEntry.objects.filter(pk__any=[each.pk for each in acordaos]).delete()
-    append(SearchEntry, entries)
+    append(SearchEntry, ["acordao_id", "vector"], ((each.pk, vector(each)) for each in acordaos))

@@ -1,6 +1,5 @@
 """Bring records into the corpus: add the new, update the changed, and leave people's work alone."""
 
-import zlib
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
@@ -10,9 +9,10 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from verbetacao.accounts.models import User
-from verbetacao.corpus import indexing, spellings
+from verbetacao.corpus import spellings
+from verbetacao.corpus.batches import Prepared
 from verbetacao.corpus.corrections import body_start
-from verbetacao.corpus.identity import Matcher, keys
+from verbetacao.corpus.identity import Matcher
 from verbetacao.corpus.models import Acordao, Action, Provenance, Source, tidy
 from verbetacao.corpus.reading.columns import FIELDS
 from verbetacao.corpus.reading.records import Record
@@ -44,16 +44,6 @@ class Outcome:
         )
 
 
-def _offered(record: Record) -> dict[str, Any]:
-    """What the record says. It has no word on a field that it lacks or leaves empty."""
-    offered = {name: value for name, value in record.values.items() if name in FIELDS}
-    return offered | {"header": record.groups} if record.groups else offered
-
-
-def _digests(offered: dict[str, Any]) -> dict[str, int]:
-    return {name: zlib.crc32(str(value).encode()) for name, value in offered.items()}
-
-
 def _already_so(acordao: Acordao, name: str, value: Any) -> bool:
     if name != "header":
         return bool(getattr(acordao, name) == value)
@@ -62,17 +52,6 @@ def _already_so(acordao: Acordao, name: str, value: Any) -> bool:
     return len(known) == len(set(labels)) and [entry[:2] for entry in spellings.header_of(value, known)] == [
         entry[:2] for entry in tidy(acordao.entries)
     ]
-
-
-class Batch:
-    """Records, with all that can be worked out about them without the database."""
-
-    def __init__(self, records: Sequence[Record]) -> None:
-        self.records = records
-        self.keys = [keys(record.values) for record in records]
-        self.indexed = {
-            each.values["ementa"]: indexing.of_ementa(each.values["ementa"]) for each in records if not each.rejection
-        }
 
 
 @dataclass
@@ -97,18 +76,17 @@ class Merger:
     dry_run: bool = False
     matcher: Matcher = field(default_factory=Matcher)
 
-    def merge(self, batch: Batch) -> list[Outcome]:
+    def merge(self, batch: Sequence[Prepared]) -> list[Outcome]:
         """In one transaction."""
-        records, their_keys = batch.records, batch.keys
         with nullcontext() if self.dry_run else writing():
-            self.matcher.load(records, their_keys)
+            self.matcher.load([each.record for each in batch], [each.keys for each in batch])
             plans: Plans = {}
             outcomes = [
-                Outcome(record, Result.REJECTED) if record.rejection else self._plan(record, *its_keys, plans)
-                for record, its_keys in zip(records, their_keys, strict=True)
+                Outcome(each.record, Result.REJECTED) if each.record.rejection else self._plan(each, plans)
+                for each in batch
             ]
-            for outcome, (id_key, _content) in zip(outcomes, their_keys, strict=True):
-                for source in self.matcher.to_seal(outcome.record, id_key):
+            for outcome, each in zip(outcomes, batch, strict=True):
+                for source in self.matcher.to_seal(each.record, each.keys.id):
                     plans.setdefault(id(source), Plan(source)).changes["secret"] = True
                     if source.acordao is not outcome.acordao:
                         outcome.record.notes.append(
@@ -123,12 +101,13 @@ class Merger:
         )
         return outcomes
 
-    def _plan(self, record: Record, id_key: int | None, content: int, plans: Plans) -> Outcome:
-        offered = _offered(record)
-        digests = _digests(offered)
+    def _plan(self, prepared: Prepared, plans: Plans) -> Outcome:
+        record, (id_key, content), offered, digests, _indexed = prepared
         source = self.matcher.match(record, id_key, content)
         if source is None:
-            source = Source(acordao=Acordao(), row=record.row, digests=digests, id_key=id_key, fingerprint=content)
+            source = Source(row=record.row, digests=digests, id_key=id_key, fingerprint=content)
+            # Assigning would link them both ways, and leave every batch to the slow collector of cycles.
+            Source.acordao.field.set_cached_value(source, Acordao())
             self.matcher.add(source)
             plans[id(source)] = Plan(source, offered, record.values.get("body_start", 0))
             return Outcome(record, Result.ADDED, source.acordao)
@@ -165,7 +144,7 @@ class Merger:
             source.fingerprint = content if from_source and not repeated else source.fingerprint
         return Outcome(record, Result.UPDATED if changes else Result.UNCHANGED, acordao, conflicts)
 
-    def _apply(self, plans: list[Plan], batch: Batch) -> None:
+    def _apply(self, plans: list[Plan], batch: Sequence[Prepared]) -> None:
         verbetes = spellings.resolve(
             label for plan in plans for group in plan.changes.get("header", ()) for label in group
         )
@@ -183,7 +162,8 @@ class Merger:
             edits.append(Edit(acordao, values, details))
         new = [plan.source for plan in plans if plan.source.acordao.pk is None]
         known = [plan.source for plan in plans if plan.source.acordao.pk is not None]
-        save(edits, Action.IMPORT, self.user, self.name, batch.indexed)
+        indexed = {each.offered.get("ementa", ""): each.indexed for each in batch}
+        save(edits, Action.IMPORT, self.user, self.name, indexed)
         for source in new:
             source.acordao_id = source.acordao.pk
         insert(new)

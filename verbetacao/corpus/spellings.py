@@ -12,7 +12,7 @@ from ontology.folding import label_key
 from ontology.header import Groups, flattened
 from verbetacao.corpus import vocabulary
 from verbetacao.corpus.models import Entry, Spelling, Verbete, tidy
-from verbetacao.database import insert, update
+from verbetacao.database import amend, insert
 
 
 def next_revision() -> int:
@@ -70,28 +70,35 @@ def count(typed: Counter[tuple[int, str]], published: Counter[int]) -> list[int]
     touched = {verbete for verbete, _ in changes} | {verbete for verbete, change in published.items() if change}
     if not touched:
         return []
-    spellings: dict[int, dict[str, Spelling]] = defaultdict(dict)
-    for spelling in Spelling.objects.filter(verbete__any=touched).order_by("pk"):
-        spellings[spelling.verbete_id][spelling.text] = spelling
-    for (verbete_id, text), change in changes.items():
-        if text not in spellings[verbete_id]:
-            spellings[verbete_id][text] = Spelling(verbete_id=verbete_id, text=text, key=label_key(text))
-        spellings[verbete_id][text].uses += change
-    counted = [spellings[verbete_id][text] for verbete_id, text in changes]
-    update([spelling for spelling in counted if spelling.pk], ["uses"])
-    insert([spelling for spelling in counted if not spelling.pk])
-
-    verbetes = list(Verbete.objects.filter(pk__any=touched).only("label", "key", "named", "uses", "revision"))
-    relabelled, revision = [], next_revision()
-    for verbete in verbetes:
-        own = {text: spelling.uses for text, spelling in spellings[verbete.pk].items() if spelling.key == verbete.key}
-        label = verbete.label if verbete.named or not any(own.values()) else max(own, key=own.__getitem__)
-        uses = verbete.uses + published[verbete.pk]
-        if label != verbete.label:
-            relabelled.append(verbete.pk)
+    spellings = _count_spellings(changes, touched)
+    relabelled, counted, now = [], [], next_revision()
+    known = Verbete.objects.filter(pk__any=touched).values_list("pk", "label", "key", "named", "uses", "revision")
+    for pk, label, key, named, uses, revision in known:
+        own = {text: row["uses"] for text, row in spellings[pk].items() if row["key"] == key}
+        new_label = label if named or not any(own.values()) else max(own, key=own.__getitem__)
+        new_uses = uses + published[pk]
+        if new_label != label:
+            relabelled.append(pk)
         # Other processes need to hear of a new label, and of a count that is of another order.
-        if label != verbete.label or len(f"{uses or ''}") != len(f"{verbete.uses or ''}"):
-            verbete.revision = revision
-        verbete.label, verbete.uses = label, uses
-    update(verbetes, ["label", "uses", "revision"])
+        noticeable = new_label != label or len(f"{new_uses or ''}") != len(f"{uses or ''}")
+        counted.append({"id": pk, "label": new_label, "uses": new_uses, "revision": now if noticeable else revision})
+    amend(Verbete, counted)
     return relabelled
+
+
+def _count_spellings(changes: dict[tuple[int, str], int], verbetes: set[int]) -> dict[int, dict[str, Any]]:
+    """The rows of each of these verbetes' spellings afterwards, by their text and oldest first."""
+    spellings: dict[int, dict[str, Any]] = defaultdict(dict)
+    for row in Spelling.objects.filter(verbete__any=verbetes).order_by("pk").values():
+        spellings[row["verbete_id"]][row["text"]] = row
+    new, old = [], []
+    for (verbete, text), change in changes.items():
+        if known := spellings[verbete].get(text):
+            known["uses"] += change
+            old.append({"id": known["id"], "uses": known["uses"]})
+        else:
+            spellings[verbete][text] = {"verbete_id": verbete, "text": text, "key": label_key(text), "uses": change}
+            new.append(Spelling(**spellings[verbete][text]))
+    amend(Spelling, old)
+    insert(new)
+    return spellings

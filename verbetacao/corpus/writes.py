@@ -92,10 +92,8 @@ def save(
             acordao.edited_fields = sorted({*acordao.edited_fields, *worked_on})
         acordao.version += 1
         acordao.changed_at = now
-        after = {
-            name: plain(getattr(acordao, name)) for name in values if not is_new or name in ("header", "provenance")
-        }
-        steps.append((acordao, {"before": before, "after": after, "details": edit.details}))
+        after = {name: getattr(acordao, name) for name in values if not is_new or name in ("header", "provenance")}
+        steps.append((acordao, before, after, edit.details))
         (new if is_new else old).append(acordao)
         if not is_new:
             fields |= values.keys()
@@ -110,9 +108,10 @@ def save(
     update(old, sorted(fields))
     indexing.index(new, replace=False, ready=indexed)
     indexing.index(searched)
-    common = {"action": action.value, "user_id": user.pk if user else None, "at": now, "batch": batch}
-    append(Revision, [{"acordao_id": each.pk, **step, **common} for each, step in steps])
-    append(Change, [{"acordao_id": each.pk} for each in announced])
+    columns = ["acordao_id", "before", "after", "details", "action", "user_id", "at", "batch"]
+    common = (action.value, user.pk if user else None, now, batch)
+    append(Revision, columns, ((each.pk, *step, *common) for each, *step in steps))
+    append(Change, ["acordao_id"], ([each.pk] for each in announced))
 
 
 def announce(acordaos: QuerySet[Acordao]) -> None:

@@ -79,4 +79,4 @@ def _suggest(acordaos: list[Acordao], deep: bool) -> None:
         )
         for acordao, proposal in zip(acordaos, proposals, strict=True)
     ]
-    upsert(rows, ["acordao_version", "model", "ranked", "header", "category_ids", "categories", "deep", "certainty"])
+    upsert(rows)

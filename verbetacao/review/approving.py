@@ -7,7 +7,7 @@ from uuid import UUID
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from ontology.folding import label_key
+from ontology.folding import label_key, words
 from verbetacao.accounts.models import User
 from verbetacao.corpus import identity, spellings, vocabulary
 from verbetacao.corpus.corrections import unchanged_since
@@ -76,7 +76,7 @@ def approve(acordao: Acordao, submission: Submission, user: User) -> Acordao:
         save([Edit(acordao, values, details)], Action.CREATE if pasted else Action.APPROVE, user)
         if pasted:
             Source.objects.create(
-                acordao=acordao, row={}, digests={}, fingerprint=identity.keys({"ementa": acordao.ementa})[1]
+                acordao=acordao, row={}, digests={}, fingerprint=identity.keys({}, words(acordao.ementa)).content
             )
         Approval.objects.create(
             submission=submission.id,

@@ -6,8 +6,9 @@ from typing import Any
 import orjson
 from tqdm import tqdm
 
+from verbetacao.ahead import in_thread
 from verbetacao.commands import SiteCommand, replacing
-from verbetacao.corpus.importing import ahead, batches
+from verbetacao.corpus.batches import batched
 from verbetacao.corpus.models import Preferences
 from verbetacao.corpus.reading.arguments import add_file_arguments, file_options
 from verbetacao.corpus.reading.records import Record, examine
@@ -48,8 +49,8 @@ class Command(SiteCommand):
         progress = tqdm(records, total=records.rows, disable=None, leave=False, unit=" decisions")
         with replacing(output) as out:
             # Reading, the engine and writing each have a batch in hand.
-            read = ahead(batches(filter(self.usable, progress)))
-            for batch, proposals in ahead((batch, propose(list(map(document_in, batch)))) for batch in read):
+            read = in_thread(batched(filter(self.usable, progress)))
+            for batch, proposals in in_thread((batch, propose(list(map(document_in, batch)))) for batch in read):
                 for record, proposal in zip(batch, proposals, strict=True):
                     answer = {"id": record.values.get("source_id", str(record.line))} | line(engine, proposal, style)
                     out.write(orjson.dumps(answer, option=orjson.OPT_APPEND_NEWLINE))

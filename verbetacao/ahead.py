@@ -1,0 +1,72 @@
+"""Make the next item of a sequence while the last one is in use, so that two cores have work."""
+
+import multiprocessing
+import signal
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from typing import Any, Self, TypeVar
+
+import django
+from django.utils import translation
+
+from verbetacao.errors import UserError
+
+T = TypeVar("T")
+A = TypeVar("A")
+
+
+def in_thread(items: Iterator[T]) -> Iterator[T]:
+    """For when one side mostly runs outside Python, as the engine's loops do."""
+    language = translation.get_language()
+
+    def make() -> T | None:
+        with translation.override(language):
+            return next(items, None)
+
+    with ThreadPoolExecutor(1) as thread:
+        coming = thread.submit(make)
+        while (item := coming.result()) is not None:
+            coming = thread.submit(make)
+            yield item
+
+
+class SecondProcess:
+    """For when both sides run Python. It takes half a second to start, so enter it before it is needed."""
+
+    def __enter__(self) -> Self:
+        # Workers have threads, so they must not fork.
+        context = multiprocessing.get_context("spawn")
+        self._pipe, far_end = context.Pipe()
+        self._process = context.Process(target=_serve, args=(far_end, translation.get_language()))
+        with far_end:
+            self._process.start()
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self._process.kill()
+        self._process.join()
+        self._pipe.close()
+
+    def run(self, make: Callable[[A], Iterator[T]], argument: A) -> Iterator[T]:
+        """The items of `make(argument)`, which has no database. It stays one item ahead, so memory stays flat."""
+        self._pipe.send((make, argument))
+        while (item := self._pipe.recv()) is not None:
+            if isinstance(item, Exception):
+                raise item
+            yield item
+
+
+def _serve(pipe: "Connection[Any, Any]", language: str) -> None:
+    # The parent ends this process. If the parent is killed, the broken pipe does.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    django.setup()
+    with suppress(EOFError, ConnectionError), translation.override(language):
+        make, argument = pipe.recv()
+        try:
+            for item in make(argument):
+                pipe.send(item)
+        except (UserError, OSError) as error:
+            pipe.send(error)
+        pipe.send(None)

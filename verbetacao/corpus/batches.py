@@ -1,0 +1,47 @@
+"""Records in batches, with all that can be worked out about them without the database."""
+
+import zlib
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from ontology.folding import words
+from verbetacao.corpus import indexing
+from verbetacao.corpus.identity import Keys, keys
+from verbetacao.corpus.reading.columns import FIELDS
+from verbetacao.corpus.reading.records import Record
+
+BATCH_ROWS, BATCH_CHARACTERS = 3000, 4_000_000
+
+
+class Prepared(NamedTuple):
+    record: Record
+    keys: Keys
+    offered: dict[str, Any]  # what the record says; it has no word on a field that it lacks or leaves empty
+    digests: dict[str, int]  # of those fields
+    indexed: str  # the ementa, as the search index holds it
+
+
+def prepare(record: Record) -> Prepared:
+    ementa = words(record.values.get("ementa", ""))
+    offered = {name: value for name, value in record.values.items() if name in FIELDS}
+    if record.groups:
+        offered["header"] = record.groups
+    digests = {name: zlib.crc32(str(value).encode()) for name, value in offered.items()}
+    return Prepared(record, keys(record.values, ementa), offered, digests, indexing.of_ementa(ementa))
+
+
+def batched(records: Iterable[Record]) -> Iterator[list[Record]]:
+    batch: list[Record] = []
+    characters = 0
+    for record in records:
+        batch.append(record)
+        characters += sum(len(cell) for cell in record.row.values() if isinstance(cell, str))
+        if len(batch) == BATCH_ROWS or characters > BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
+
+
+def prepared(records: Iterable[Record]) -> Iterator[list[Prepared]]:
+    return (list(map(prepare, batch)) for batch in batched(records))
