@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import math
 import random
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -50,8 +51,8 @@ class Corpus:
         ]
 
 
-def enlarged(rows: Sequence[Row], size: int) -> Iterable[Row]:
-    """A synthetic archive for timing alone. Each decision is half of one and half of another, and a few labels are new."""
+def enlarged(rows: Sequence[Row], size: int, novelty: float = 0.018) -> Iterable[Row]:
+    """A synthetic archive for timing alone. Each decision is half of one and half of another, and a share of the labels are new."""
     chance = random.Random(0)
     for number in range(size):
         first, second = chance.sample(rows, 2)
@@ -62,7 +63,7 @@ def enlarged(rows: Sequence[Row], size: int) -> Iterable[Row]:
         yield first | {
             "id": f"synthetic-{number}",
             "ementa": " ".join(opening[: len(opening) // 2] + ending[len(ending) // 2 :]),
-            "verbetes": [f"{label} {chance.randrange(60)}" if chance.random() < 0.018 else label for label in labels],
+            "verbetes": [f"{label} {chance.randrange(60)}" if chance.random() < novelty else label for label in labels],
         }
 
 
@@ -82,7 +83,7 @@ def percentiles(times: Sequence[float]) -> dict[str, float]:
     ordered = sorted(times)
     return {
         "median_ms": round(1000 * ordered[len(ordered) // 2], 1),
-        "p95_ms": round(1000 * ordered[int(0.95 * len(ordered))], 1),
+        "p95_ms": round(1000 * ordered[math.ceil(0.95 * len(ordered)) - 1], 1),
     }
 
 

@@ -4,6 +4,7 @@ import json
 import time
 from datetime import UTC, datetime
 from http.client import HTTPConnection, HTTPException
+from urllib.parse import urlencode
 from uuid import uuid4
 
 SIGN_IN = """
@@ -36,16 +37,17 @@ class Editor:
         return [cls(site.port, cookie) for cookie in json.loads(site.python(SIGN_IN.format(count=count)))]
 
     def request(self, path, body=None):
-        headers = {
-            "Cookie": self.cookie,
-            "X-CSRFToken": "a" * 32,
-            "Accept": "*/*" if body is None else "application/json",
-        }
-        headers["Content-Type"] = "application/json"
+        if body is None:
+            return self._send("GET", path, None, {})
+        as_json = {"Accept": "application/json", "Content-Type": "application/json"}
+        return self._send("POST", path, json.dumps(body).encode(), as_json)
+
+    def submit(self, path, **fields):
+        return self._send("POST", path, urlencode(fields), {"Content-Type": "application/x-www-form-urlencoded"})
+
+    def _send(self, method, path, body, headers):
         try:
-            self.web.request(
-                "GET" if body is None else "POST", path, None if body is None else json.dumps(body).encode(), headers
-            )
+            self.web.request(method, path, body, {"Cookie": self.cookie, "X-CSRFToken": "a" * 32} | headers)
             response = self.web.getresponse()
             content = response.read()
         except (OSError, HTTPException) as error:
