@@ -8,7 +8,7 @@ from typing import Any
 from ontology import clustering
 from ontology.clustering import Array, Method, Quality
 from ontology.concepts import WordLists
-from ontology.occurrences import Occurrences
+from ontology.occurrences import Occurrences, association
 from ontology.tree import Category, Concept, Tree
 
 PAPER_DECISIONS = 24_000
@@ -104,10 +104,10 @@ def _forest(found: Occurrences, asked: Parameters) -> _Forest:
 
 def _clusters(found: Occurrences, forest: _Forest, method: Method, dimensions: int) -> tuple[Array, Array, Quality]:
     asked = forest.parameters
-    points = clustering.vectors(found.matrix[:, forest.clustered], dimensions, asked.seed)
+    roots = found.matrix[:, forest.clustered]
+    points = clustering.vectors(roots, dimensions, asked.seed)
     groups = clustering.cluster(points, forest.categories, method, asked.restarts, asked.seed)
-    association = found.association([found.keys[each] for each in forest.clustered])
-    return points, groups, clustering.quality(points, groups, association, method)
+    return points, groups, clustering.quality(points, groups, association(roots), method)
 
 
 def adjust(found: Occurrences, lists: WordLists, asked: Parameters) -> Adjustment:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache, lru_cache
+from itertools import chain
 from math import log1p
 
 from ontology import rslp
@@ -69,10 +70,18 @@ def _content(typed: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(map(_singular, kept))
 
 
+@lru_cache(maxsize=300_000)
+def _kind(typed: tuple[str, ...]) -> str:
+    """Equal for duplicates. Numbers must agree in order too: article 5 of law 7 is not article 7 of law 5."""
+    content = _content(typed)
+    return " ".join([*filter(str.isdigit, content), *sorted(content)])
+
+
 def _mistypings(labels: Mapping[int, str]) -> dict[str, str]:
     """Rare words that are one slip from a much commoner one, away from both their ends."""
+    every = Counter(chain.from_iterable(map(_words, labels.values())))
     counts = Counter(
-        word for label in labels.values() for word in _words(label) if len(word) >= SHORTEST_MISTYPED and word.isalpha()
+        {word: count for word, count in every.items() if len(word) >= SHORTEST_MISTYPED and word.isalpha()}
     )
     meant: dict[str, str] = {}
     for word, count in reversed(counts.most_common()):
@@ -105,12 +114,12 @@ def _reason(one: tuple[str, ...], other: tuple[str, ...], mistyped: bool) -> Rea
 def find(labels: Mapping[int, str], uses: Mapping[int, int]) -> list[Duplicate]:
     """Surest and most used first. Each is paired with the commonest of its kind."""
     right = _mistypings(labels)
-    spelled = {verbete: tuple(right.get(word, word) for word in _words(label)) for verbete, label in labels.items()}
-    kinds: dict[tuple[tuple[str, ...], ...], list[int]] = defaultdict(list)
-    for verbete, typed in spelled.items():
-        if content := _content(typed):
-            # Numbers must agree in order too: article 5 of law 7 is not article 7 of law 5.
-            kinds[tuple(sorted(content)), tuple(filter(str.isdigit, content))].append(verbete)
+    spelled: dict[int, tuple[str, ...]] = {}
+    kinds: dict[str, list[int]] = defaultdict(list)
+    for verbete, typed in zip(labels, map(_words, labels.values()), strict=True):
+        spelled[verbete] = typed if right.keys().isdisjoint(typed) else tuple(right.get(word, word) for word in typed)
+        kinds[_kind(spelled[verbete])].append(verbete)
+    kinds.pop("", None)
 
     def pairs() -> Iterator[Duplicate]:
         for kind in (kind for kind in kinds.values() if len(kind) > 1):

@@ -1,4 +1,4 @@
-"""Which decisions each concept and category occurs in, as sparse matrices."""
+"""Which decisions each concept occurs in, as a sparse matrix."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
@@ -12,7 +12,6 @@ from scipy.sparse import csr_array
 
 from ontology.concepts import WordLists
 from ontology.folding import fold
-from ontology.tree import Tree
 
 
 def incidence(rows: Sequence[Collection[Any]], columns: Iterable[Hashable]) -> csr_array:
@@ -32,8 +31,12 @@ class Occurrences:
 
     @classmethod
     def count(cls, headers: Sequence[Collection[int]], labels: Mapping[int, str], lists: WordLists) -> Self:
-        by_verbete = incidence(headers, labels)
-        parts = [lists.concepts(label) for label in labels.values()]
+        return cls.of(incidence(headers, labels), list(labels.values()), lists)
+
+    @classmethod
+    def of(cls, by_verbete: csr_array, labels: Sequence[str], lists: WordLists) -> Self:
+        """From (decisions, labels)."""
+        parts = list(map(lists.concepts, labels))
         written: dict[str, Counter[str]] = defaultdict(Counter)
         for found, uses in zip(parts, by_verbete.sum(0).tolist(), strict=True):
             for key, word in found.items():
@@ -43,19 +46,14 @@ class Occurrences:
         order = np.argsort(-matrix.sum(0), kind="stable")
         return cls([keys[each] for each in order], [_usual(written[keys[each]]) for each in order], matrix[:, order])
 
-    def by_category(self, tree: Tree) -> csr_array:
-        """(decisions, the tree's categories)."""
-        leads = [[tree.category_of(key)] if key in tree.concepts else [] for key in self.keys]
-        return (self.matrix @ incidence(leads, tree.categories)).sign()
 
-    def association(self, keys: Sequence[str]) -> NDArray[Any]:
-        """(keys, keys): normalised pointwise mutual information, from 0 (by chance or less) to 1 (always together)."""
-        chosen = self.matrix @ incidence([[key] for key in self.keys], keys)
-        joint = np.clip((chosen.T @ chosen).toarray() / max(chosen.shape[0], 1), 1e-9, 1 - 1e-6)
-        alone = joint.diagonal()
-        association = np.log(joint / np.outer(alone, alone)) / -np.log(joint) * (joint > 2e-9)
-        np.fill_diagonal(association, 0)
-        return np.clip(association, 0, 1)
+def association(occurrences: csr_array) -> NDArray[Any]:
+    """Between the columns: normalised pointwise mutual information, from 0 (by chance or less) to 1 (always together)."""
+    joint = np.clip((occurrences.T @ occurrences).toarray() / max(occurrences.shape[0], 1), 1e-9, 1 - 1e-6)
+    alone = joint.diagonal()
+    found = np.log(joint / np.outer(alone, alone)) / -np.log(joint) * (joint > 2e-9)
+    np.fill_diagonal(found, 0)
+    return np.clip(found, 0, 1)
 
 
 def _usual(written: Counter[str]) -> str:

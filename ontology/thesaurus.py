@@ -6,8 +6,13 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+import orjson
+
 K = TypeVar("K", bound=Hashable)
 OWN = "urn:verbetacao:"
+_PREFIXES = f"""@prefix owl: <http://www.w3.org/2002/07/owl#> .
+@prefix skos: <http://www.w3.org/2004/02/skos/core#> .
+@prefix verbete: <{OWN}verbete:>"""
 
 
 @dataclass
@@ -98,32 +103,34 @@ def read_skos(content: bytes, syntax: str) -> list[Descriptor]:
 def write_skos(
     descriptors: Iterable[Descriptor], categories: Mapping[int, tuple[str, Sequence[str]]], syntax: str = "turtle"
 ) -> bytes:
-    """Each category, a name and its descriptors' refs, becomes a collection."""
-    from rdflib import OWL, RDF, SKOS, Graph, Literal, URIRef
+    """Each category, a name and its descriptors' refs, becomes a collection. Refs are numbers.
 
-    graph, scheme = Graph(store="SimpleMemory"), URIRef(f"{OWN}verbetes")
-    graph.add((scheme, RDF.type, SKOS.ConceptScheme))
-
-    def node(ref: str) -> URIRef:
-        return URIRef(f"{OWN}verbete:{ref}")
-
+    Turtle is written directly, since building and writing a graph takes twenty times as long.
+    """
+    blocks = [_PREFIXES, f"<{OWN}verbetes> a skos:ConceptScheme"]
     for each in descriptors:
         statements = [
-            (RDF.type, SKOS.Concept),
-            (SKOS.inScheme, scheme),
-            (SKOS.prefLabel, Literal(each.label, "pt")),
-            *((SKOS.altLabel, Literal(name, "pt")) for name in each.synonyms),
-            *((SKOS.notation, Literal(code)) for code in each.codes),
-            *((SKOS.broader, node(ref)) for ref in each.broader),
-            *([(SKOS.scopeNote, Literal(each.note, "pt"))] if each.note else []),
-            *([(OWL.deprecated, Literal(True))] if each.retired else []),
+            f"verbete:{each.ref} a skos:Concept",
+            f"skos:inScheme <{OWN}verbetes>",
+            f"skos:prefLabel {_quoted(each.label)}@pt",
+            *(f"skos:altLabel {_quoted(name)}@pt" for name in each.synonyms),
+            *(f"skos:notation {_quoted(code)}" for code in each.codes),
+            *(f"skos:broader verbete:{ref}" for ref in each.broader),
+            *([f"skos:scopeNote {_quoted(each.note)}@pt"] if each.note else []),
+            *(["owl:deprecated true"] if each.retired else []),
         ]
-        for statement in statements:
-            graph.add((node(each.ref), *statement))
+        blocks.append(" ;\n    ".join(statements))
     for number, (name, members) in categories.items():
-        collection = URIRef(f"{OWN}category:{number}")
-        graph.add((collection, RDF.type, SKOS.Collection))
-        graph.add((collection, SKOS.prefLabel, Literal(name, "pt")))
-        for ref in members:
-            graph.add((collection, SKOS.member, node(ref)))
-    return graph.serialize(format=syntax, encoding="utf-8")
+        statements = [f"<{OWN}category:{number}> a skos:Collection", f"skos:prefLabel {_quoted(name)}@pt"]
+        blocks.append(" ;\n    ".join([*statements, *(f"skos:member verbete:{ref}" for ref in members)]))
+    turtle = "".join(f"{block} .\n\n" for block in blocks).encode()
+    if syntax == "turtle":
+        return turtle
+    from rdflib import Graph
+
+    return Graph().parse(data=turtle, format="turtle").serialize(format=syntax, encoding="utf-8")
+
+
+def _quoted(text: str) -> str:
+    """A JSON string is a Turtle string too."""
+    return orjson.dumps(text).decode()

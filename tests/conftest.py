@@ -10,7 +10,7 @@ from tests.support import DEMO, PASSWORD, import_rows
 from verbetacao.accounts.models import Role, User
 from verbetacao.accounts.tokens import create_token
 from verbetacao.corpus import vocabulary
-from verbetacao.curation import placement
+from verbetacao.curation import headers, placement
 from verbetacao.jobs.running import run_here
 from verbetacao.local import servers
 
@@ -30,6 +30,7 @@ def django_db_modify_db_settings():
 @pytest.fixture(autouse=True)
 def _fresh_process_state():
     vocabulary.forget()
+    headers.forget()
     placement.of_version.cache_clear()
     with translation.override("en"):
         yield

@@ -1,9 +1,9 @@
 import pytest
 
 from classifier.records import Document
-from tests.support import approve, decision, exported, next_card
-from verbetacao.corpus.models import Change
-from verbetacao.curation import placement, summaries, versions
+from tests.support import approve, decision, exported, next_card, row
+from verbetacao.corpus.models import PUBLISHED, Acordao, Change, Verbete
+from verbetacao.curation import editing, headers, placement, summaries, versions
 from verbetacao.curation.models import Hierarchy
 from verbetacao.errors import ConflictError
 from verbetacao.jobs.models import Job
@@ -93,3 +93,41 @@ def test_edited_word_lists_shape_the_next_draft(published, admin):
     admin.post("/categories/words/", lists | {"stop_words": lists["stop_words"] + "\nHipoteca", "state": page["state"]})
     execute(Job.objects.get(state="queued").pk)
     assert published.of_label("Hipoteca") and not placement.working().of_label("Hipoteca")
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_headers_in_memory_follow_every_kind_of_change(load, editor):
+    def held():
+        found = headers.current()
+        return {pk: sorted(found.by_id[[place]].indices) for place, pk in enumerate(found.ids.tolist())}
+
+    def stored():
+        return {each.pk: sorted(each.verbete_ids) for each in Acordao.objects.filter(PUBLISHED).order_by("pk")}
+
+    for change in (
+        lambda: load(row(1, "A. B"), row(2), row(3, "B. C"), row(4, "C")),
+        lambda: approve(editor, decision(2), "D"),
+        lambda: load(row(3, segredo="sim")),
+        lambda: editing.merge(*Verbete.objects.filter(label__in="AC").values_list("pk", flat=True), None),
+    ):
+        change()
+        assert list(held().items()) == list(stored().items()) != []
+
+
+def test_the_summary_and_the_comparison_agree_with_the_export(published, editor):
+    one, other, third = list(published.tree.categories)[:3]
+    summary, names = Hierarchy.objects.get().summary, dict(published.tree.by_name())
+    for category, name in names.items():
+        assert summary["categories"][str(category)]["decisions"] == sum(
+            name in item["categories"] for item in exported().values()
+        )
+    approve(editor, decision("demo-200"), "Hipoteca", categories={one: True})
+    for change in (
+        lambda tree: tree.move(tree.roots(other)[0], third),
+        lambda tree: tree.merge(one, other),
+        lambda tree: tree.delete(other),
+    ):
+        before, old = exported(), placement.published().tree
+        publish(change)
+        changed = {decision(key).pk for key, item in exported().items() if item != before[key]}
+        assert set(summaries.changed_decisions(old, placement.published().tree)) == changed != set()

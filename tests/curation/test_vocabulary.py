@@ -8,7 +8,7 @@ from tests.support import approve, decision, exported, row
 from verbetacao.corpus import spellings, vocabulary
 from verbetacao.corpus.completion import complete
 from verbetacao.corpus.models import Acordao, Change, Verbete
-from verbetacao.curation import editing, importing, proposals
+from verbetacao.curation import editing, exporting, proposals
 from verbetacao.curation.models import EditKind, VocabularyEdit
 from verbetacao.errors import UserError
 from verbetacao.jobs.running import run_here
@@ -200,7 +200,7 @@ def test_our_skos_reloads_to_the_same_thing(imported, syntax):
             'codigo;termo;pai;sinonimos;nota\n1;Civil;;;\n2;Reais;;;\n3;"Posse ""<velha>""";1|2;Detenção;Uma nota.\n'
         )
         editing.mark(pk("Reais"), EditKind.RETIRE, None)
-        skos, before = importing.as_skos(syntax), importing.descriptors()
+        skos, before = exporting.as_skos(syntax), exporting.descriptors()
         transaction.set_rollback(True)
     imported(skos.decode())
 
@@ -210,7 +210,7 @@ def test_our_skos_reloads_to_the_same_thing(imported, syntax):
             str(vars(each) | {"ref": "", "broader": sorted(map(labels.get, each.broader))}) for each in descriptors
         )
 
-    assert comparable(importing.descriptors()) == comparable(before)
+    assert comparable(exporting.descriptors()) == comparable(before)
 
 
 def test_loading_skos_reads_no_other_file(imported, tmp_path):

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from verbetacao.api import schemas
 from verbetacao.api.base import Endpoint, FileEndpoint, PageQuery, next_page, parameters
 from verbetacao.corpus.models import Verbete
-from verbetacao.curation import importing, placement
+from verbetacao.curation import exporting, placement
 from verbetacao.database import snapshot
 from verbetacao.web import attachment
 
@@ -25,7 +25,7 @@ class Verbetes(Endpoint):
     def get(self, request: Request) -> Response:
         """The vocabulary. A merged verbete appears among the synonyms of the one that it became."""
         asked, hierarchy = parameters(PageQuery, request), placement.published()
-        rest = [each for each in importing.descriptors() if int(each.ref) > asked["cursor"]]
+        rest = [each for each in exporting.descriptors() if int(each.ref) > asked["cursor"]]
         found = sorted(rest, key=lambda each: int(each.ref))[: asked["page_size"]]
         uses = dict(Verbete.objects.filter(pk__any=[int(each.ref) for each in found]).values_list("pk", "uses"))
         results = [
@@ -65,4 +65,4 @@ class Skos(FileEndpoint):
     )
     def get(self, request: Request) -> HttpResponse:
         """The vocabulary as SKOS, with each published category as a collection."""
-        return attachment("verbetes.ttl", importing.as_skos(), "text/turtle; charset=utf-8")
+        return attachment("verbetes.ttl", exporting.as_skos(), "text/turtle; charset=utf-8")

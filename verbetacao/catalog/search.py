@@ -18,10 +18,12 @@ from verbetacao.corpus import spellings, vocabulary
 from verbetacao.corpus.indexing import digits, lexeme
 from verbetacao.corpus.models import PENDING, VISIBLE, Acordao
 from verbetacao.curation import placement
+from verbetacao.database import scalar
 from verbetacao.learning.models import Suggestion
 
 NEWEST_FIRST = (F("data").desc(nulls_last=True), F("id").desc())
 EXCERPT, LEAD = 320, 80
+MOST_COURTS = 200
 _TERM = re.compile(r'(?P<minus>(?<!\S)-)?(?:["“](?P<phrase>[^"“”]*)["”]?|(?P<word>[^\s"“”]+))')
 _WORD = re.compile(r"[^\W_]+")
 
@@ -87,6 +89,19 @@ def _lexemes(typed: str) -> tuple[str, ...]:
 
 def seen_by(user: User) -> QuerySet[Acordao]:
     return Acordao.objects.all() if user.is_editor else Acordao.objects.filter(VISIBLE)
+
+
+def courts() -> list[str]:
+    """It hops along the index from each court to the next, where DISTINCT would read every decision."""
+    sql = """
+        WITH RECURSIVE hop (court) AS (
+            SELECT '' UNION ALL
+            SELECT (SELECT min(tribunal)::text FROM corpus_acordao WHERE tribunal > court AND NOT discarded)
+            FROM hop WHERE court IS NOT NULL
+        )
+        SELECT ARRAY(SELECT court FROM hop WHERE court > '' LIMIT %s)
+    """
+    return list(scalar(sql, MOST_COURTS))
 
 
 class SearchForm(forms.Form):

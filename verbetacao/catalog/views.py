@@ -12,7 +12,7 @@ from verbetacao.catalog import history
 from verbetacao.catalog.downloads import download
 from verbetacao.catalog.export import FORMATS
 from verbetacao.catalog.forms import DetailsForm, PreferencesForm
-from verbetacao.catalog.search import NEWEST_FIRST, Query, SearchForm, search, seen_by
+from verbetacao.catalog.search import NEWEST_FIRST, Query, SearchForm, courts, search, seen_by
 from verbetacao.corpus import corrections, vocabulary
 from verbetacao.corpus.models import PUBLISHED, Acordao, Preferences, Revision, Source
 from verbetacao.corpus.writes import announce, writing
@@ -36,16 +36,13 @@ def browse(request: SignedInRequest) -> HttpResponse:
     query, terms, style = Query.parse(filters["q"]), vocabulary.current(), Preferences.load().style
     results = [(each, query.marked(write(terms.groups(each.header), style)), query.excerpt(each.body)) for each in page]
     count = found.values("pk")[: COUNTED + 1].count() if page.more or page.number > 1 else len(page)
-    courts = (
-        Acordao.objects.exclude(tribunal="").order_by("tribunal").values_list("tribunal", flat=True).distinct()[:200]
-    )
     context = {
         "form": form,
         "page": page,
         "results": results,
         "count": min(count, COUNTED),
         "over": count > COUNTED,
-        "courts": courts,
+        "courts": courts(),
     }
     return render(request, "catalog/browse.html", context | {"filtered": any(filters.values()), "concept": concept})
 

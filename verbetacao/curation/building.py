@@ -31,14 +31,13 @@ def _lists() -> WordLists:
 
 
 def _build(parameters: Parameters, lists: WordLists, status: Status, user: User | None) -> Hierarchy:
-    found = summaries.occurrences(lists)
-    made = adjustment.adjust(found, lists, parameters)
+    made = adjustment.adjust(summaries.occurrences(lists), lists, parameters)
     built = {"asked": asdict(parameters), "parameters": asdict(made.parameters), "quality": asdict(made.quality)}
     # Inheriting from whatever is latest by now, so that edits made during the clustering are kept too.
     with versions.curating():
         latest = placement.working() if status == Status.DRAFT else placement.serving()
         tree = inherit(made.tree, versions.editable(latest.id if latest else None))
-        return versions.keep(tree, status, built, user, found)
+        return versions.keep(tree, status, built, user)
 
 
 def build(

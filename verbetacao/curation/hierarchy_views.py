@@ -1,6 +1,5 @@
 from collections import defaultdict
 from dataclasses import asdict
-from functools import lru_cache
 from typing import Any
 
 from django.contrib import messages
@@ -15,7 +14,6 @@ from ontology.folding import fold
 from ontology.tree import Tree
 from verbetacao.accounts.access import SignedInRequest, for_admins
 from verbetacao.corpus.identity import digest
-from verbetacao.corpus.writes import last_change
 from verbetacao.curation import charts, placement, summaries, versions
 from verbetacao.curation.forms import BuildForm, ListsForm, TreeEditForm
 from verbetacao.curation.models import Hierarchy, Status
@@ -179,19 +177,12 @@ def step(request: SignedInRequest, action: str, seen: int) -> HttpResponse:
     return back(request) if action == "undo" else redirect("hierarchy")
 
 
-@lru_cache(maxsize=1)
-def _difference(published: int | None, draft: int, as_of: int) -> summaries.Difference:
-    return summaries.difference(
-        placement.of_version(published).tree if published else Tree(), placement.of_version(draft).tree
-    )
-
-
 @for_admins
 def compare(request: SignedInRequest) -> HttpResponse:
     context, published = _working(), placement.published()
     if not context or context["version"].status == Status.PUBLISHED:
         return redirect("hierarchy")
-    difference = _difference(published.id if published else None, context["version"].pk, last_change())
+    difference = summaries.difference(published.tree if published else Tree(), context["tree"])
     return render(
         request,
         "curation/compare.html",

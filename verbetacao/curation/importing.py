@@ -1,4 +1,4 @@
-"""Bring a vocabulary into the site, and write the site's own as SKOS."""
+"""Bring a vocabulary into the site."""
 
 from collections import defaultdict
 from typing import Any
@@ -10,12 +10,12 @@ from ontology import thesaurus
 from ontology.cleaning import one_line
 from ontology.folding import label_key
 from ontology.thesaurus import Descriptor
-from verbetacao.corpus import spellings, vocabulary
+from verbetacao.corpus import spellings
 from verbetacao.corpus.models import MAX_LABEL, Spelling, Verbete
 from verbetacao.corpus.uploads import source_path
 from verbetacao.corpus.writes import writing
-from verbetacao.curation import placement, thesaurus_files
-from verbetacao.database import insert, snapshot, update
+from verbetacao.curation import thesaurus_files
+from verbetacao.database import insert, update
 from verbetacao.errors import UserError
 from verbetacao.jobs.running import Run
 
@@ -109,41 +109,3 @@ def _link(pairs: list[tuple[Descriptor, int]], problems: list[str]) -> int:
         problems.append(message % {"narrower": labels[narrower], "broader": labels[broader]})
     insert([Link(from_verbete_id=narrower, to_verbete_id=broader) for narrower, broader in added])
     return len(added)
-
-
-def descriptors() -> list[Descriptor]:
-    """The public vocabulary. A merged verbete lends its name, codes and links to the one that it became."""
-    terms = vocabulary.current()
-    public = {
-        term.id: Descriptor(
-            term.label, str(term.id), synonyms=list(term.synonyms), note=term.note, retired=term.retired
-        )
-        for term in terms.terms.values()
-        if not term.successors and (term.listed or term.uses)
-    }
-    for pk, codes in Verbete.objects.exclude(codes=[], successors=[]).values_list("pk", "codes"):
-        term, now = terms.terms[pk], terms.resolve(pk)
-        if len(now) == 1 and now[0] in public:
-            public[now[0]].codes += codes
-            public[now[0]].synonyms += [term.label, *term.synonyms] if term.successors else []
-    links = (
-        (narrower, broader)
-        for old_narrower, old_broader in Link.objects.order_by("pk").values_list("from_verbete", "to_verbete")
-        for narrower in terms.resolve(old_narrower)
-        for broader in terms.resolve(old_broader)
-        if narrower in public and broader in public
-    )
-    for narrower, broader in thesaurus.without_cycles([], links)[0]:
-        public[narrower].broader.append(str(broader))
-    return list(public.values())
-
-
-def as_skos(syntax: str = "turtle") -> bytes:
-    with snapshot():
-        found, hierarchy = descriptors(), placement.published()
-    categories = {
-        number: (category.name, [each.ref for each in found if number in hierarchy.of_label(each.label)])
-        for number, category in (hierarchy.tree.categories.items() if hierarchy else ())
-        if hierarchy
-    }
-    return thesaurus.write_skos(found, categories, syntax)

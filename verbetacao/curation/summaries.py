@@ -1,55 +1,81 @@
 """How the archive falls into a hierarchy's categories, and how two hierarchies differ."""
 
-from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from django.db.models import Q
+from scipy.sparse import csr_array
 
 from ontology.clustering import cohesions
 from ontology.concepts import WordLists
-from ontology.occurrences import Occurrences
+from ontology.occurrences import Occurrences, association, incidence
 from ontology.tree import Tree
 from verbetacao.corpus import vocabulary
 from verbetacao.corpus.models import PUBLISHED, Acordao
-from verbetacao.curation.placement import Placement, holding
+from verbetacao.corpus.vocabulary import Vocabulary
+from verbetacao.curation import headers
+from verbetacao.curation.placement import Placement
 
 EXAMPLES = 5
-MOST_MEASURED = 150  # roots of a category, for its cohesion
-
-
-def headers() -> list[list[int]]:
-    return list(Acordao.objects.filter(PUBLISHED).order_by("pk").values_list("verbete_ids", flat=True))
+MOST_MEASURED, MEASURED_ON = 150, 25_000  # roots of a category, and decisions, for its cohesion
 
 
 def occurrences(lists: WordLists) -> Occurrences:
-    return Occurrences.count(headers(), vocabulary.current().offered, lists)
+    found = headers.current()
+    labels = vocabulary.current().offered
+    return Occurrences.of(found.matrix(max(labels, default=0) + 1)[:, list(labels)], list(labels.values()), lists)
 
 
-def summarise(tree: Tree, found: Occurrences) -> dict[str, Any]:
+@lru_cache(maxsize=2)
+def _concepts(terms: Vocabulary, lists: WordLists) -> tuple[csr_array, list[str]]:
+    """(verbete ids, concepts), and the concepts' keys."""
+    parts: list[dict[str, str]] = [{}] * (max(terms.terms, default=0) + 1)
+    for term in terms.terms.values():
+        parts[term.id] = lists.concepts(term.label)
+    keys = list({key for each in parts for key in each})
+    return incidence(parts, keys), keys
+
+
+def _leads(tree: Tree, categories: Sequence[int], terms: Vocabulary) -> csr_array:
+    """(verbete ids, categories): `Tree.place`, for every verbete at once."""
+    concepts, keys = _concepts(terms, tree.lists)
+    homes = [[tree.category_of(key)] if key in tree.concepts else [] for key in keys]
+    return (concepts @ incidence(homes, categories)).sign()
+
+
+def summarise(tree: Tree) -> dict[str, Any]:
     """As of now, by verbetes alone: editors' verdicts are not counted."""
-    terms, placement = vocabulary.current(), Placement(0, tree)
-    members = defaultdict(list)
-    for verbete in sorted(terms.offered, key=lambda each: -terms.terms[each].uses):
-        for category in placement.of_label(terms.label(verbete)):
-            members[category].append(terms.label(verbete))
-    by_category = found.by_category(tree)
-    roots = [(key, category) for category in tree.categories for key in tree.roots(category)[:MOST_MEASURED]]
-    groups = np.array([category for _, category in roots])
-    cohesion = cohesions(found.association([key for key, _ in roots]), groups)
+    found, terms = headers.current(), vocabulary.current()
+    leads = _leads(tree, list(tree.categories), terms)
+    matrix = found.matrix(leads.shape[0])
+    by_category = matrix @ leads
+    sizes = np.bincount(by_category.indices, minlength=leads.shape[1]).tolist()
+
+    offered = np.fromiter(terms.offered, np.int64)
+    by_use = offered[np.argsort(-np.bincount(matrix.indices, minlength=matrix.shape[1])[offered], kind="stable")]
+    members = leads[by_use].T.tocsr()
+
+    concepts, keys = _concepts(terms, tree.lists)
+    roots = {key: category for category in tree.categories for key in tree.roots(category)[:MOST_MEASURED]}
+    sample = matrix[:: matrix.shape[0] // MEASURED_ON + 1]
+    groups = np.array(list(roots.values()))
+    cohesion = cohesions(association((sample @ (concepts @ incidence([[key] for key in keys], roots))).sign()), groups)
+
+    def described(column: int, category: int) -> dict[str, Any]:
+        its = by_use[members.indices[members.indptr[column] : members.indptr[column + 1]]].tolist()
+        return {
+            "decisions": sizes[column],
+            "verbetes": len(its),
+            "examples": list(map(terms.label, its[:EXAMPLES])),
+            "cohesion": float(cohesion[groups == category].mean()) if (groups == category).sum() > 1 else None,
+        }
+
     return {
-        "decisions": by_category.shape[0],
-        "uncategorised": int((by_category.sum(1) == 0).sum()),
-        "categories": {
-            str(category): {
-                "decisions": int(decisions),
-                "verbetes": len(members[category]),
-                "examples": members[category][:EXAMPLES],
-                "cohesion": float(cohesion[groups == category].mean()) if (groups == category).sum() > 1 else None,
-            }
-            for category, decisions in zip(tree.categories, by_category.sum(0), strict=True)
-        },
+        "decisions": matrix.shape[0],
+        "uncategorised": int((np.diff(by_category.indptr) == 0).sum()),
+        "categories": {str(category): described(column, category) for column, category in enumerate(tree.categories)},
     }
 
 
@@ -95,21 +121,24 @@ def difference(old: Tree, new: Tree) -> Difference:
 
 def changed_decisions(old: Tree, new: Tree) -> list[int]:
     """Published decisions whose categories, or their names, differ."""
-    terms, placements = vocabulary.current(), (Placement(0, old), Placement(0, new))
+    found, terms = headers.current(), vocabulary.current()
     renamed = {
         each
         for each in old.categories.keys() & new.categories.keys()
         if old.categories[each].name != new.categories[each].name
     }
-    touched = []
-    for term in terms.terms.values():
-        before, after = (each.of_label(term.label) for each in placements)
-        if before != after or before & renamed:
-            touched.append(term.id)
-    candidates = Acordao.objects.filter(PUBLISHED).filter(holding(touched) | ~Q(category_verdicts={}))
-    changed = []
-    for pk, verbete_ids, verdicts in candidates.values_list("pk", "verbete_ids", "category_verdicts").iterator(10_000):
-        was, now = (each.of_decision(verbete_ids, verdicts, terms) for each in placements)
-        if was != now or was & renamed:
-            changed.append(pk)
-    return changed
+    categories = list(old.categories | new.categories)
+    before, after = (_leads(tree, categories, terms) for tree in (old, new))
+    is_renamed = np.isin(categories, list(renamed))
+    # Only the categories that differ need looking at.
+    differing = np.flatnonzero(abs(before - after).sum(0) + is_renamed)
+    matrix = found.matrix(before.shape[0])
+    was, now = (matrix @ leads[:, differing].toarray() > 0 for leads in (before, after))
+    changed = set(found.ids[((was != now) | (was & is_renamed[differing])).any(1)].tolist())
+
+    placements = Placement(0, old), Placement(0, new)
+    judged = Acordao.objects.filter(PUBLISHED).exclude(category_verdicts={})
+    for pk, verbete_ids, verdicts in judged.values_list("pk", "verbete_ids", "category_verdicts").iterator(10_000):
+        had, has = (each.of_decision(verbete_ids, verdicts, terms) for each in placements)
+        (changed.add if had != has or had & renamed else changed.discard)(pk)
+    return list(changed)

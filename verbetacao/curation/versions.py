@@ -11,12 +11,12 @@ from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from ontology.occurrences import Occurrences
 from ontology.tree import CycleError, Tree
 from verbetacao.accounts.models import User
+from verbetacao.corpus import vocabulary
 from verbetacao.corpus.models import Acordao
 from verbetacao.corpus.writes import announce, writing
-from verbetacao.curation import placement, summaries
+from verbetacao.curation import headers, placement, summaries
 from verbetacao.curation.models import Hierarchy, Status
 from verbetacao.database import Lock, exclusively
 from verbetacao.errors import ConflictError, UserError
@@ -25,6 +25,9 @@ UNDO_STEPS = 50
 
 
 def curating() -> AbstractContextManager[None]:
+    # Brought up to date out here, where the process may keep them.
+    headers.current()
+    vocabulary.current()
     return exclusively(Lock.HIERARCHY)
 
 
@@ -44,11 +47,9 @@ def _latest(seen: int) -> Hierarchy:
     return Hierarchy.objects.get(pk=seen)
 
 
-def keep(
-    tree: Tree, status: Status, built: dict[str, Any], user: User | None, found: Occurrences | None = None
-) -> Hierarchy:
+def keep(tree: Tree, status: Status, built: dict[str, Any], user: User | None) -> Hierarchy:
     """Store a new draft, or a new provisional hierarchy, in place of the last. Call while curating."""
-    summary = summaries.summarise(tree, found or summaries.occurrences(tree.lists))
+    summary = summaries.summarise(tree)
     Hierarchy.objects.filter(status=status).update(status=Status.STEP if status == Status.DRAFT else Status.FORMER)
     steps = Hierarchy.objects.filter(status=Status.STEP)
     steps.filter(pk__in=list(steps.values_list("pk", flat=True)[UNDO_STEPS:])).delete()

@@ -12,8 +12,8 @@ from verbetacao.accounts.access import SignedInRequest, for_admins, for_editors,
 from verbetacao.corpus import completion, spellings, uploads, vocabulary
 from verbetacao.corpus.models import Verbete
 from verbetacao.curation import charts, editing, placement, proposals
+from verbetacao.curation.exporting import as_skos
 from verbetacao.curation.forms import VerbeteEditForm
-from verbetacao.curation.importing import as_skos
 from verbetacao.curation.models import EditKind, VocabularyEdit
 from verbetacao.errors import UserError
 from verbetacao.forms import valid

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
-from django.db import Error, connection
 from django.utils.translation import gettext as _
 
 from classifier.categories import chosen
@@ -156,11 +155,3 @@ def engine() -> Engine:
         raise NoModelError(
             _("The model's files cannot be read. A new one is being trained; `verbetacao train` also does that.")
         ) from error
-
-
-def warm_up() -> None:
-    """Load the model and its compiled loops, so that a process's first editor does not wait for them."""
-    with suppress(UserError, Error):
-        ready, document = engine(), Document("Registro de imóveis.")
-        ready.explain(document, [verbete for verbete, _ in ready.propose([document])[0].ranked])
-    connection.close()

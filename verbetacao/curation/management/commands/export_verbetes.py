@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from verbetacao.commands import SiteCommand, replacing
-from verbetacao.curation.importing import as_skos
+from verbetacao.curation.exporting import as_skos
 from verbetacao.errors import UserError
 
 SYNTAXES = {".ttl": "turtle", ".rdf": "xml"}

@@ -1,0 +1,52 @@
+"""The site's vocabulary as it leaves the site."""
+
+from collections import defaultdict
+
+from ontology import thesaurus
+from ontology.thesaurus import Descriptor
+from verbetacao.corpus import vocabulary
+from verbetacao.corpus.models import Verbete
+from verbetacao.curation import placement
+from verbetacao.database import snapshot
+
+
+def descriptors() -> list[Descriptor]:
+    """The public vocabulary. A merged verbete lends its name, codes and links to the one that it became."""
+    terms = vocabulary.current()
+    public = {
+        term.id: Descriptor(
+            term.label, str(term.id), synonyms=list(term.synonyms), note=term.note, retired=term.retired
+        )
+        for term in terms.terms.values()
+        if not term.successors and (term.listed or term.uses)
+    }
+    for pk, codes in Verbete.objects.exclude(codes=[], successors=[]).values_list("pk", "codes"):
+        term, now = terms.terms[pk], terms.resolve(pk)
+        if len(now) == 1 and now[0] in public:
+            public[now[0]].codes += codes
+            public[now[0]].synonyms += [term.label, *term.synonyms] if term.successors else []
+    links = (
+        (narrower, broader)
+        for old_narrower, old_broader in Verbete.broader.through.objects.order_by("pk").values_list(
+            "from_verbete", "to_verbete"
+        )
+        for narrower in terms.resolve(old_narrower)
+        for broader in terms.resolve(old_broader)
+        if narrower in public and broader in public
+    )
+    for narrower, broader in thesaurus.without_cycles([], links)[0]:
+        public[narrower].broader.append(str(broader))
+    return list(public.values())
+
+
+def as_skos(syntax: str = "turtle") -> bytes:
+    with snapshot():
+        found, hierarchy = descriptors(), placement.published()
+    if not hierarchy:
+        return thesaurus.write_skos(found, {}, syntax)
+    members = defaultdict(list)
+    for each in found:
+        for category in hierarchy.of_label(each.label):
+            members[category].append(each.ref)
+    categories = {number: (name, members[number]) for number, name in hierarchy.tree.by_name()}
+    return thesaurus.write_skos(found, categories, syntax)

@@ -1,0 +1,56 @@
+"""Every published header as one matrix, which each process holds in memory and brings up to date from the history."""
+
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from django.db import connection
+from django.db.models import Max
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, vstack
+
+from verbetacao.corpus.models import PUBLISHED, Acordao, Revision
+
+ANY_ID = 2**31 - 1
+
+
+@dataclass(frozen=True)
+class Headers:
+    ids: NDArray[Any] = field(default_factory=lambda: np.zeros(0, np.int64))  # of the decisions, ascending
+    by_id: csr_array = field(default_factory=lambda: csr_array((0, ANY_ID), dtype=np.float32))
+    revision: int = 0  # the last one that it has seen
+
+    def matrix(self, width: int) -> csr_array:
+        """(decisions, verbete ids below `width`)."""
+        return self.by_id[:, :width]
+
+
+_known = Headers()
+
+
+def current() -> Headers:
+    global _known
+    known, last = _known, Revision.objects.aggregate(last=Max("pk"))["last"] or 0
+    if last == known.revision:
+        return known
+    acordaos, kept = Acordao.objects.filter(PUBLISHED), np.zeros(len(known.ids), bool)
+    if known.revision:
+        changed = list(Revision.objects.filter(pk__gt=known.revision).order_by().values_list("acordao", flat=True))
+        acordaos, kept = acordaos.filter(pk__any=changed), ~np.isin(known.ids, changed)
+    rows = dict(acordaos.values_list("pk", "verbete_ids"))
+    verbetes = np.fromiter(chain.from_iterable(rows.values()), np.int32)
+    starts = np.cumsum([0, *map(len, rows.values())], dtype=np.int32)
+    fresh = csr_array((np.ones(len(verbetes), np.float32), verbetes, starts), (len(rows), ANY_ID))
+    ids = np.concatenate([known.ids[kept], np.fromiter(rows, np.int64)])
+    order = np.argsort(ids, kind="stable")
+    known = Headers(ids[order], vstack([known.by_id[kept], fresh], "csr")[order], last)
+    # What a transaction sees may yet be rolled back.
+    if not connection.in_atomic_block:
+        _known = known
+    return known
+
+
+def forget() -> None:
+    global _known
+    _known = Headers()
