@@ -41,7 +41,12 @@ _ROMAN = re.compile(r"(?=.)(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})")
 # Endings whose accent RSLP's rules need, beyond those that `respelled` restores.
 _ACCENTED = re.compile(r"(?<=...)(ari[oa]|[eo]rio)s?$")
 _ACCENTS = {"ario": "ário", "aria": "ário", "erio": "ério", "orio": "or"}
+_VOWEL = re.compile("[aeiou]")
 _WORD = re.compile(r"[^\W_]+")
+
+
+def may_be_acronym(word: str) -> bool:
+    return word.isupper() and len(word) <= 5
 
 
 def _lines(text: str) -> tuple[str, ...]:
@@ -102,9 +107,8 @@ class WordLists:
                     break
             if concept:
                 written = label[typed[at][0].start() : typed[end - 1][0].end()]
-                found[concept] = (
-                    written if written.isupper() and len(written) <= 5 and not label.isupper() else written.lower()
-                )
+                stands_out = not label.isupper() or not _VOWEL.search(fold(written))
+                found[concept] = written if may_be_acronym(written) and stands_out else written.lower()
             at = end
         return found
 

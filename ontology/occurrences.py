@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ontology.concepts import WordLists
+from ontology.concepts import WordLists, may_be_acronym
 from ontology.folding import fold
 
 
@@ -38,9 +38,10 @@ class Occurrences:
         """From (decisions, labels)."""
         parts = list(map(lists.concepts, labels))
         written: dict[str, Counter[str]] = defaultdict(Counter)
-        for found, uses in zip(parts, by_verbete.sum(0).tolist(), strict=True):
+        mixed_case = sum(map(str.isupper, labels)) < len(labels) / 2
+        for label, found, uses in zip(labels, parts, by_verbete.sum(0).tolist(), strict=True):
             for key, word in found.items():
-                written[key][word] += uses
+                written[key][label if mixed_case and word.upper() == label and may_be_acronym(label) else word] += uses
         keys = sorted(written)
         matrix = (by_verbete @ incidence(parts, keys)).sign()
         order = np.argsort(-matrix.sum(0), kind="stable")

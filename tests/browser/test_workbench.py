@@ -109,9 +109,10 @@ def test_a_draft_survives_a_dropped_connection_a_reload_and_an_expired_sign_in(w
     expect(page.locator("#header")).to_have_text("Penhora.")
 
     # Now the server gets the approval, and it is the answer that is lost.
-    page.route("**/approve/", lambda route: (route.fetch(), route.abort()), times=1)
+    page.route("**/approve/", lambda route: (route.fetch(), route.abort()))
     press(page, "Enter")
     expect(page.locator("#alerts")).to_contain_text("não respondeu")
+    page.unroute("**/approve/")
     approved(page)
     assert Approval.objects.count() == 1 and exported()["demo-200"]["verbetes"] == ["Penhora"]
 
@@ -168,3 +169,15 @@ def test_axe_finds_nothing_serious(window, trained, scheme):
         assert page.goto(address).ok
         found += faults()
     assert found == []
+
+
+def test_the_browsers_back_button_opens_the_decision_before(window, trained):
+    page = opened(window())
+    first = page.locator("#title").inner_text()
+    approved(page)
+    second = page.locator("#title").inner_text()
+    page.go_back()
+    expect(page.locator("#title")).to_have_text(first)
+    expect(page.locator("#approved")).to_be_visible()
+    page.go_forward()
+    expect(page.locator("#title")).to_have_text(second)

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.support import approve, decision, exported, row
+from tests.support import approve, decision, exported, next_card, row
 from verbetacao.accounts.models import Role
 from verbetacao.corpus.models import Verbete
 
@@ -80,3 +80,13 @@ def test_an_earlier_header_is_restored_as_a_new_step(load, editor):
     editor.post(f"/revisions/{decision(1).revisions.last().pk}/restore/2/")
     assert exported()["1"]["verbetes"] == ["Penhora", "Fiador"]
     assert [each.action for each in decision(1).revisions.all()] == ["restore", "approve", "import"]
+
+
+def test_a_decision_sent_back_to_review_stays_there_through_an_import(load, editor, api):
+    load(row(1, "Penhora"))
+    editor.post(f"{decision(1).get_absolute_url()}reopen/1/")
+    assert load(row(1, "Penhora. Fiador"))["conflicts"] == 1
+    assert not exported() and next_card(editor)["card"]["uuid"] == str(decision(1).uuid)
+    assert [change["deleted"] for change in api.get("/api/v1/changes/").json()["results"]] == [True]
+    editor.post(f"/revisions/{decision(1).revisions.last().pk}/restore/{decision(1).version}/")
+    assert exported()["1"]["verbetes"] == ["Penhora"]

@@ -188,3 +188,11 @@ def test_the_exploration_counts_what_the_paper_did():
         found.order["80–89"],
         found.frequencies["5–9"],
     ) == (5, 4, 1, 1, 2)
+
+
+@pytest.mark.parametrize(
+    ("labels", "words"),
+    [(["ITBI", "Posse", "Penhora"], {"ITBI", "posse", "penhora"}), (["CPC", "POSSE"], {"CPC", "posse"})],
+)
+def test_acronyms_keep_their_capitals(labels, words):
+    assert set(Occurrences.count([range(len(labels))], dict(enumerate(labels)), WordLists()).words) == words

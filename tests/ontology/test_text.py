@@ -1,9 +1,12 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from ontology.cleaning import clean
 from ontology.folding import fold, label_key
+from ontology.paragraphs import paragraphed
 from ontology.stemming import stem
 
 
@@ -49,3 +52,21 @@ def test_numbers_stay_apart():
 )
 def test_spellings_and_plurals_share_a_stem(family):
     assert len({stem(fold(word)) for word in family}) == 1
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        "1. Cabe agravo.\n2. Viola o art. 3. Precedentes.\n3. Recurso provido.",
+        "I - A posse é velha;\nII - O prazo é de 5. Anos depois, cessa.",
+        "PENHORA.\nI. CASO EM EXAME\n1. Agravo interno.\nII. QUESTÃO EM DISCUSSÃO.\n2. Saber se cabe.",
+        "Aplica-se a Súmula. 7. Recurso desprovido.",
+    ],
+)
+def test_numbered_points_become_paragraphs(expected):
+    assert paragraphed(re.sub(r"(?<=[.;])\n", " ", expected)) == expected
+
+
+@given(st.lists(st.sampled_from(["1.", "2.", "3)", "I -", "II.", "VV.", "art.", "Fim.", "a", "\n", ""])).map(" ".join))
+def test_paragraphs_change_only_spaces(text):
+    assert paragraphed(text).replace("\n", " ") == text.replace("\n", " ")

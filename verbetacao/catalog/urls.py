@@ -8,6 +8,7 @@ urlpatterns = [
     path("acordaos/<uuid:uuid>/", views.acordao, name="acordao"),
     path("acordaos/<uuid:uuid>/edit/", views.correct, name="correct"),
     path("acordaos/<uuid:uuid>/history/", views.revisions, name="history"),
+    path("acordaos/<uuid:uuid>/reopen/<int:version>/", views.reopen, name="reopen"),
     path("revisions/<int:revision_id>/restore/<int:version>/", views.restore, name="restore"),
     path("admin/preferences/", views.preferences, name="preferences"),
 ]

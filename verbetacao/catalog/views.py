@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from ontology.header import write
+from ontology.paragraphs import paragraphed
 from verbetacao.accounts.access import SignedInRequest, for_admins, for_editors, for_readers
 from verbetacao.catalog import history
 from verbetacao.catalog.downloads import download
@@ -18,6 +19,7 @@ from verbetacao.corpus.models import PUBLISHED, Acordao, Preferences, Revision, 
 from verbetacao.corpus.writes import announce, writing
 from verbetacao.curation import placement
 from verbetacao.forms import valid
+from verbetacao.jobs.queueing import enqueue
 from verbetacao.learning.models import Suggestion
 from verbetacao.web import page_of, posted
 
@@ -65,7 +67,7 @@ def acordao(request: SignedInRequest, uuid: UUID) -> HttpResponse:
         "acordao": found,
         "header": write(terms.groups(found.header), style),
         "verbetes": [terms.terms[verbete] for verbete in found.verbete_ids],
-        "paragraphs": [query.marked(line) for line in found.ementa.splitlines()],
+        "paragraphs": [query.marked(line) for line in paragraphed(found.ementa).splitlines()],
     }
     if hierarchy := placement.serving():
         context["categories"] = hierarchy.names(
@@ -125,6 +127,16 @@ def restore(request: SignedInRequest, revision_id: int, version: int) -> HttpRes
     corrections.restore_header(revision, version, request.user)
     messages.success(request, _("The header was restored."))
     return redirect("history", revision.acordao.uuid)
+
+
+@for_editors
+@require_POST
+def reopen(request: SignedInRequest, uuid: UUID, version: int) -> HttpResponse:
+    found = get_object_or_404(Acordao.objects, uuid=uuid)
+    corrections.reopen(found.pk, version, request.user)
+    enqueue("suggest", request.user, first=found.pk, last=found.pk)
+    messages.success(request, _("It awaits review again. Its header can be restored from the history."))
+    return redirect(found)
 
 
 @for_admins

@@ -49,3 +49,10 @@ def restore_header(revision: Revision, version: int, user: User) -> None:
         rejected = sorted({*acordao.rejected_ids} - {entry.verbete for entry in header})
         values = {"header": header, "provenance": Provenance.REVIEWED.value, "rejected_ids": rejected}
         save([Edit(acordao, values)], Action.RESTORE, user)
+
+
+def reopen(acordao_id: int, version: int, user: User) -> None:
+    """Take back an approval. The decision leaves the exports and awaits review; its header stays in the history."""
+    with writing():
+        values = {"header": [], "provenance": Provenance.NONE.value, "rejected_ids": [], "category_verdicts": {}}
+        save([Edit(unchanged_since(acordao_id, version), values)], Action.REOPEN, user)

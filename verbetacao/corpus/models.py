@@ -209,6 +209,7 @@ class Action(models.TextChoices):
     APPROVE = "approve", _("Header approved")
     CORRECT = "correct", _("Details corrected")
     RESTORE = "restore", _("Earlier header restored")
+    REOPEN = "reopen", _("Sent back to review")
     VOCABULARY = "vocabulary", _("Vocabulary edited")
     UNDO = "undo", _("Undone")
 

@@ -17,7 +17,7 @@ from verbetacao.corpus.models import PUBLISHED, Acordao, Action, Change, Revisio
 from verbetacao.database import Lock, append, exclusively, insert, update
 
 SEARCHED = {"ementa", "header", "processo", "source_id"}
-BY_PEOPLE = (Action.CREATE, Action.APPROVE, Action.CORRECT, Action.RESTORE)
+BY_PEOPLE = (Action.CREATE, Action.APPROVE, Action.CORRECT, Action.RESTORE, Action.REOPEN)
 
 
 def writing() -> AbstractContextManager[None]:

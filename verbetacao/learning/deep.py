@@ -39,12 +39,11 @@ def propose(engine: Engine, documents: Sequence[Document]) -> list[Proposal]:
         return engine.propose(documents)
     network, blends = _stored(engine.version.transformer_folder)
     outputs = network.log_odds(network.tokenise([each.text for each in documents]))
-    predictions = engine.model.revise(
-        engine.model.predict(documents), lambda labels, chances: blends.verbetes.rerank(labels, chances, outputs)
-    )
+    predictions, plain = zip(*engine.predict(documents), strict=True)
+    revised = engine.model.revise(predictions, lambda labels, chances: blends.verbetes.rerank(labels, chances, outputs))
     proposals = [
-        replace(engine.today(prediction), categories=plain.categories)
-        for prediction, plain in zip(predictions, engine.propose(documents), strict=True)
+        replace(engine.today(prediction), categories=each.categories)
+        for prediction, each in zip(revised, plain, strict=True)
     ]
     if not blends.categories or not engine.categoriser or engine.categoriser.hierarchy.id != blends.hierarchy:
         return proposals

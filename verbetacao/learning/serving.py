@@ -62,10 +62,17 @@ class Engine:
     categoriser: Categoriser | None
 
     def propose(self, documents: Sequence[Document]) -> list[Proposal]:
-        def block(rows: slice) -> list[Proposal]:
+        return [proposal for _prediction, proposal in self.predict(documents)]
+
+    def predict(self, documents: Sequence[Document]) -> list[tuple[Prediction, Proposal]]:
+        """What the model says in its own verbetes, and that in today's, with the categories."""
+
+        def block(rows: slice) -> list[tuple[Prediction, Proposal]]:
             texts = self.model.read(documents[rows])
-            proposals = [self.today(prediction) for prediction in self.model.predict_block(documents[rows], texts)]
-            return self._categorised(proposals, texts, [each.ranked for each in proposals])
+            predictions = self.model.predict_block(documents[rows], texts)
+            proposals = list(map(self.today, predictions))
+            proposals = self._categorised(proposals, texts, [each.ranked for each in proposals])
+            return list(zip(predictions, proposals, strict=True))
 
         return in_blocks(block, len(documents))
 

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from classifier.records import Verdicts
 from ontology.header import write
+from ontology.paragraphs import paragraphed
 from verbetacao.corpus import vocabulary
 from verbetacao.corpus.models import Acordao, Entry, tidy
 from verbetacao.corpus.vocabulary import Vocabulary
@@ -118,7 +119,8 @@ def card(acordao: Acordao, held_by: str = "") -> Json:
         },
         "secret": acordao.secret,
         "approved": bool(acordao.provenance),
-        "ementa": acordao.ementa,
+        # Pasted text comes back with the approval, to be saved as it was.
+        "ementa": paragraphed(acordao.ementa) if acordao.pk else acordao.ementa,
         "held_by": held_by,
         "flags": [
             {"author": str(flag.author), "comment": flag.comment}

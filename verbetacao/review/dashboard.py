@@ -27,7 +27,7 @@ def _share(part: Any, whole: Any) -> Any:
 
 
 FIGURES = {
-    "decisions": Count("pk"),
+    "decisions": Count("acordao", distinct=True),
     "median_seconds": Median("seconds"),
     "accepted": _share(Sum("kept"), Sum("proposed")),
     "untouched": _share(
@@ -45,7 +45,10 @@ def figures() -> dict[str, Any]:
     start = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0) - timedelta(DAYS - 1)
     recent = Approval.objects.filter(at__gte=start)
     daily = dict(
-        recent.annotate(day=TruncDate("at")).values("day").annotate(count=Count("pk")).values_list("day", "count")
+        recent.annotate(day=TruncDate("at"))
+        .values("day")
+        .annotate(count=FIGURES["decisions"])
+        .values_list("day", "count")
     )
     editors = by("user", recent)
     names = User.objects.in_bulk(editors)

@@ -119,6 +119,7 @@ class Migration(migrations.Migration):
                             ("approve", "Header approved"),
                             ("correct", "Details corrected"),
                             ("restore", "Earlier header restored"),
+                            ("reopen", "Sent back to review"),
                             ("vocabulary", "Vocabulary edited"),
                             ("undo", "Undone"),
                         ]

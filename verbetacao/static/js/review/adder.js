@@ -7,6 +7,7 @@ export function setUpAdder({ expected, add, fail }) {
   const [input, list] = [$("#add"), $("#matches")];
   let options = [];
   let selected = 0;
+  let searching = false;
   let lookup = Promise.resolve();
 
   function draw() {
@@ -29,22 +30,31 @@ export function setUpAdder({ expected, add, fail }) {
     if (option) add(option);
   }
 
+  /** One request at a time, so that a quick typist's letters do not queue up at the server. */
   async function search() {
-    const text = input.value;
+    searching = true;
     try {
-      const answer = text.trim() ? await get("complete", { q: text, expected: expected() }) : { matches: [] };
-      if (input.value !== text) return;
+      let text, answer;
+      while (text !== input.value) {
+        text = input.value;
+        answer = text.trim() ? await get("complete", { q: text, expected: expected() }) : { matches: [] };
+      }
       options = [...answer.matches, ...(answer.new ? [{ id: null, label: answer.new }] : [])];
     } catch (failure) {
       options = [];
       fail(failure);
     }
-    selected = 0;
+    [searching, selected] = [false, 0];
+    list.removeAttribute("aria-busy");
     draw();
   }
 
-  input.addEventListener("input", () => { lookup = search(); });
-  input.addEventListener("focus", () => { lookup = search(); });
+  for (const name of ["input", "focus"]) {
+    input.addEventListener(name, () => {
+      list.setAttribute("aria-busy", "true");
+      if (!searching) lookup = search();
+    });
+  }
   input.addEventListener("blur", () => { options = []; draw(); });
   input.addEventListener("keydown", async (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];

@@ -20,6 +20,7 @@ export class Session {
   constructor(setup) {
     this.setup = setup;
     setInterval(() => this.renew(), RENEW_EVERY);
+    addEventListener("popstate", () => this.step(() => this.open({ uuid: location.pathname.split("/")[2] || null })));
     addEventListener("pagehide", () => this.uuid && post("leave", { uuid: this.uuid }, { keepalive: true }).catch(() => {}));
   }
 
@@ -36,9 +37,11 @@ export class Session {
 
   show({ card, empty }, draft = card && new Draft(card, this.setup.user)) {
     $("#alerts").replaceChildren();
+    const left = this.uuid;
     this.review = card ? { card, draft, board: new Board(card), focus: { key: null, place: -1 }, opened: performance.now() } : null;
-    // So that a reload, or signing in again, comes back to this decision.
-    if (!card || card.uuid) history.replaceState(null, "", `/review/${card ? `${card.uuid}/` : ""}${location.search}`);
+    // So that a reload, signing in again and the browser's Back button all come to the right decision.
+    const path = `/review/${card ? `${card.uuid}/` : ""}`;
+    if ((!card || card.uuid) && path !== location.pathname) history[left ? "pushState" : "replaceState"](null, "", path + location.search);
     if (!card) return renderEmpty(empty);
     renderCard(card);
     this.draw();

@@ -1,0 +1,26 @@
+"""Courts often run an ementa's numbered points together in one paragraph. For reading, each gets its own."""
+
+import re
+
+from ontology.header import stop_separates
+
+_ROMAN = "I II III IV V VI VII VIII IX X XI XII XIII XIV XV XVI XVII XVIII XIX XX".split()
+_POINT = re.compile(
+    r"(?:^|(?<=[.;:)\"”]) )(?P<number>\d{1,2}|[IVX]{1,5})(?:[.)]| ?[-–—]) (?=[\"“]?[A-ZÀ-Ý])", re.MULTILINE
+)
+
+
+def paragraphed(text: str) -> str:
+    """Only spaces become line breaks, so offsets still hold. A point counts if it has the next number."""
+    pieces, start, last = [], 0, {"arabic": 0, "roman": 0}
+    for point in _POINT.finditer(text):
+        written, at = point["number"], point.start()
+        kind, number = ("roman", _ROMAN.index(written) + 1) if written in _ROMAN else ("arabic", written)
+        inline = text[at] == " "
+        if str(number) != str(last[kind] + 1) or (inline and text[at - 1] == "." and not stop_separates(text, at - 1)):
+            continue
+        last[kind] += 1
+        if inline:
+            pieces.append(text[start:at])
+            start = at + 1
+    return "\n".join([*pieces, text[start:]])
