@@ -93,9 +93,9 @@ class Tree:
         return now
 
     def name_from(self, roots: Collection[str]) -> str:
-        *others, last = [
-            self.concepts[key].word for key in sorted(roots, key=lambda key: -self.concepts[key].count)[:3]
-        ] or ["?"]
+        words = [self.concepts[key].word for key in sorted(roots, key=lambda key: -self.concepts[key].count)]
+        # An adverb names no subject.
+        *others, last = sorted(words, key=lambda word: word.endswith("mente") and len(word) > 8)[:3] or ["?"]
         name = f"{', '.join(others)} e {last}" if others else last
         return name[:1].upper() + name[1:]
 

@@ -8,6 +8,8 @@ import verbetacao
 from tests.processes import write_rows
 from verbetacao.catalog.export import Exporter
 from verbetacao.corpus.models import PUBLISHED, Acordao
+from verbetacao.curation import versions
+from verbetacao.curation.models import Hierarchy
 from verbetacao.jobs.running import run_here
 
 DEMO = Path(verbetacao.__file__).parent / "local" / "demo" / "acordaos.jsonl"
@@ -58,3 +60,9 @@ def approve(client, acordao, *labels, **changes):
     header = [{"label": label.lstrip("-"), "qualifies": label.startswith("-")} for label in labels]
     sent = {"id": str(uuid4()), "version": acordao.version, "header": header} | changes
     return call(client, "approve", uuid=str(acordao.uuid), submission=sent)
+
+
+def edit_tree(seen, change, user=None):
+    with versions.editing(seen, user) as tree:
+        change(tree)
+    return Hierarchy.objects.get(status="draft")

@@ -8,7 +8,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import get_resolver
 
-from tests.support import approve, call, decision, next_card, place, row, submission
+from tests.support import approve, call, decision, edit_tree, next_card, place, row, submission
 from verbetacao.accounts.models import Role
 from verbetacao.curation import editing, placement, versions
 from verbetacao.jobs.models import Job
@@ -47,9 +47,7 @@ def site(demo, load, editor):
     approve(editor, decision("1"), f"Outro {MARKUP}")
     editing.describe(decision("1").verbete_ids[0], [MARKUP], MARKUP, editor.user)
     versions.publish(
-        versions.edit(
-            placement.working().id, lambda tree: tree.rename(next(iter(tree.categories)), MARKUP), editor.user
-        ).pk
+        edit_tree(placement.working().id, lambda tree: tree.rename(next(iter(tree.categories)), MARKUP), editor.user).pk
     )
 
 

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.utils.formats import number_format
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 register = template.Library()
 
@@ -18,6 +19,11 @@ def number(value: float | None, decimals: int = 0) -> str:
         if value is None or isinstance(value, str)
         else number_format(round(value, decimals), decimals, force_grouping=True)
     )
+
+
+@register.filter
+def decisions(count: int) -> str:
+    return ngettext("%s decision", "%s decisions", count) % number(count)
 
 
 @register.filter

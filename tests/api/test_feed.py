@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from django.db import connection
 
 from docs.mirror import catch_up
-from tests.support import decision, demo_rows, exported, import_rows, row
+from tests.support import decision, demo_rows, edit_tree, exported, import_rows, row
 from verbetacao.corpus import spellings
 from verbetacao.corpus.corrections import correct
 from verbetacao.corpus.models import Action, Entry, Provenance
@@ -46,7 +46,7 @@ def test_a_mirror_of_the_feed_equals_the_export_despite_slow_concurrent_writers(
         editing.undo(editing.merge(pk("Hipoteca"), pk("Usufruto"), None).pk, None)
         editing.merge(pk("Loteamento"), pk("Emolumentos"), None)
         versions.publish(
-            versions.edit(placement.working().id, lambda tree: tree.merge(*list(tree.categories)[:2]), None).pk
+            edit_tree(placement.working().id, lambda tree: tree.merge(*list(tree.categories)[:2]), None).pk
         )
 
     def load():

@@ -1,7 +1,7 @@
 import pytest
 
 from classifier.records import Document
-from tests.support import approve, decision, exported, next_card, row
+from tests.support import approve, decision, edit_tree, exported, next_card, row
 from verbetacao.corpus.models import PUBLISHED, Acordao, Change, Verbete
 from verbetacao.curation import editing, headers, placement, summaries, versions
 from verbetacao.curation.models import Hierarchy
@@ -18,7 +18,7 @@ def published(demo):
 
 
 def publish(change):
-    versions.publish(versions.edit(placement.working().id, change, None).pk)
+    versions.publish(edit_tree(placement.working().id, change, None).pk)
 
 
 def test_the_first_training_builds_a_hierarchy_that_suggests_but_is_not_exported(trained):
@@ -32,7 +32,7 @@ def test_the_first_training_builds_a_hierarchy_that_suggests_but_is_not_exported
 
 def test_a_draft_changes_nothing_until_it_is_published_and_then_announces_what_it_changed(published):
     before, logged = exported(), Change.objects.count()
-    draft = versions.edit(published.id, lambda tree: tree.rename(next(iter(tree.categories)), "Meu nome"), None)
+    draft = edit_tree(published.id, lambda tree: tree.rename(next(iter(tree.categories)), "Meu nome"), None)
     assert exported() == before
     difference = summaries.difference(published.tree, placement.working().tree)
     versions.publish(draft.pk)
@@ -43,9 +43,9 @@ def test_a_draft_changes_nothing_until_it_is_published_and_then_announces_what_i
 
 
 def test_two_admins_never_overwrite_each_other(published):
-    draft = versions.edit(published.id, lambda tree: tree.create("Uma"), None)
+    draft = edit_tree(published.id, lambda tree: tree.create("Uma"), None)
     for stale in (
-        lambda: versions.edit(published.id, lambda tree: tree.create("Outra"), None),
+        lambda: edit_tree(published.id, lambda tree: tree.create("Outra"), None),
         lambda: versions.discard(published.id),
     ):
         with pytest.raises(ConflictError):
@@ -131,3 +131,12 @@ def test_the_summary_and_the_comparison_agree_with_the_export(published, editor)
         publish(change)
         changed = {decision(key).pk for key, item in exported().items() if item != before[key]}
         assert set(summaries.changed_decisions(old, placement.published().tree)) == changed != set()
+
+
+def test_a_name_made_of_concepts_drops_one_that_is_moved_away(published, admin):
+    one, other = list(published.tree.categories)[:2]
+    key = published.tree.roots(one)[0]
+    word = published.tree.concepts[key].word.lower()
+    admin.post("/categories/edit/", {"seen": published.id, "action": "move", "concept": key, "target": other})
+    assert published.tree.categories[one].name.lower().startswith(word)
+    assert not placement.working().tree.categories[one].name.lower().startswith(word)

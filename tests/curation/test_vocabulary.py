@@ -102,11 +102,14 @@ def test_an_edit_first_shows_how_many_headers_it_touches(load, admin):
     assert headers() == ["B.", "B."]
 
 
-def test_a_dismissed_pair_is_not_proposed_again(load, admin):
+def test_a_dismissed_pair_is_not_proposed_again_unless_that_is_undone(load, admin):
     load(row(1, "Danos. Dano"))
     (pair,) = proposals.pending()
     admin.post(f"/vocabulary/duplicates/{pair.commoner}/{pair.rarer}/", {"dismiss": ""})
     assert not proposals.pending() and headers() == ["Danos. Dano."]
+    assert 'name="reconsider"' in admin.get("/vocabulary/duplicates/").text
+    admin.post(f"/vocabulary/duplicates/{pair.rarer}/{pair.commoner}/", {"reconsider": ""})
+    assert proposals.pending() == [pair]
 
 
 @settings(max_examples=25)

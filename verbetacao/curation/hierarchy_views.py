@@ -8,16 +8,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from ontology.cleaning import one_line
 from ontology.concepts import WordLists
 from ontology.folding import fold
 from ontology.tree import Tree
 from verbetacao.accounts.access import SignedInRequest, for_admins
 from verbetacao.corpus.identity import digest
-from verbetacao.curation import charts, placement, summaries, versions
+from verbetacao.curation import charts, placement, reshaping, summaries, versions
 from verbetacao.curation.forms import BuildForm, ListsForm, TreeEditForm
 from verbetacao.curation.models import Hierarchy, Status
-from verbetacao.errors import UserError
 from verbetacao.forms import given, valid
 from verbetacao.jobs.queueing import enqueue
 from verbetacao.web import back, page_of, posted
@@ -115,54 +113,10 @@ def cluster_map(request: SignedInRequest) -> HttpResponse:
 @require_POST
 def edit(request: SignedInRequest) -> HttpResponse:
     values = valid(TreeEditForm(request.POST))
-    action, name, category_id, target = values["action"], one_line(values["name"]), values["category"], values["target"]
-
-    def change(tree: Tree) -> None:
-        needed = {
-            "rename": [category_id],
-            "split": [category_id],
-            "delete": [category_id],
-            "merge": [category_id, target],
-            "move": [target] if target else [],
-        }
-        if any(each not in tree.categories for each in needed.get(action, [])) or (
-            action == "move" and values["concept"] not in tree.concepts
-        ):
-            raise Http404
-        if action in ("create", "rename") and not name:
-            raise UserError(_("A category needs a name."))
-        match action:
-            case "create":
-                tree.create(name)
-            case "rename":
-                tree.rename(category_id, name)
-            case "merge":
-                tree.merge(category_id, target)
-            case "delete":
-                tree.delete(category_id)
-            case "move":
-                tree.move(
-                    values["concept"],
-                    target or None,
-                    _concept_named(tree, values["parent"]) if values["parent"] else None,
-                )
-            case "split":
-                leaving, roots = set(request.POST.getlist("leaving")), set(tree.roots(category_id))
-                if not leaving or not leaving < roots:
-                    raise UserError(_("Tick some of the category's concepts, but not all."))
-                tree.split(category_id, leaving, name)
-
-    versions.edit(values["seen"], change, request.user)
+    with versions.editing(values["seen"], request.user) as tree:
+        done = reshaping.apply(tree, values, request.POST.getlist("leaving"))
+    messages.success(request, done)
     return back(request)
-
-
-def _concept_named(tree: Tree, typed: str) -> str:
-    keys = (
-        [typed] if typed in tree.concepts else [key for key in tree.lists.concepts(typed[:200]) if key in tree.concepts]
-    )
-    if len(keys) != 1:
-        raise UserError(_("There is no concept “%s”.") % typed[:200])
-    return keys[0]
 
 
 @for_admins

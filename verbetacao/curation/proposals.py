@@ -30,5 +30,9 @@ def pending() -> list[Duplicate]:
     return [pair for pair in _found(vocabulary.current()) if frozenset((pair.rarer, pair.commoner)) not in dismissed]
 
 
+def reconsider(one: int, other: int) -> None:
+    Dismissal.objects.filter(first_id=min(one, other), second_id=max(one, other)).delete()
+
+
 def dismiss(one: int, other: int) -> None:
     Dismissal.objects.get_or_create(first_id=min(one, other), second_id=max(one, other))

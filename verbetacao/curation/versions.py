@@ -3,8 +3,8 @@
 Each takes `seen`, the id of the version that the admin was looking at, and refuses if that is no longer the latest.
 """
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 from django.db.models import Max
@@ -58,17 +58,19 @@ def keep(tree: Tree, status: Status, built: dict[str, Any], user: User | None) -
     )
 
 
-def edit(seen: int, change: Callable[[Tree], object], user: User | None) -> Hierarchy:
+@contextmanager
+def editing(seen: int, user: User | None) -> Iterator[Tree]:
+    """The tree, to change. It then becomes the draft."""
     with curating():
         latest, tree = _latest(seen), editable(seen)
         try:
-            change(tree)
+            yield tree
         except CycleError:
             raise UserError(_("A concept cannot go under itself, or under one that is below it.")) from None
         names = [category.name.casefold() for category in tree.categories.values()]
         if len(set(names)) < len(names):
             raise UserError(_("Another category has that name."))
-        return keep(tree, Status.DRAFT, latest.built, user)
+        keep(tree, Status.DRAFT, latest.built, user)
 
 
 def undo(seen: int) -> None:

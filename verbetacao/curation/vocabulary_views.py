@@ -132,15 +132,21 @@ def duplicates(request: SignedInRequest) -> HttpResponse:
     found = Verbete.objects.in_bulk([each for pair in pending[:8] for each in (pair.rarer, pair.commoner)])
     pairs = [(found[pair.rarer], found[pair.commoner], proposals.REASONS[pair.reason]) for pair in pending[:8]]
     last = VocabularyEdit.objects.filter(kind=EditKind.MERGE, user=request.user, undone_at=None).first()
-    return render(request, "curation/duplicates.html", {"pairs": pairs, "count": len(pending), "last": last})
+    dismissed = Verbete.objects.filter(pk__in=request.session.get("dismissed", []))
+    context = {"pairs": pairs, "count": len(pending), "last": last, "dismissed": list(dismissed)}
+    return render(request, "curation/duplicates.html", context)
 
 
 @for_admins
 @require_POST
 def settle(request: SignedInRequest, source_id: int, target_id: int) -> HttpResponse:
     source, target = (get_object_or_404(Verbete, pk=pk).pk for pk in (source_id, target_id))
+    request.session.pop("dismissed", None)
     if "dismiss" in request.POST:
         proposals.dismiss(source, target)
+        request.session["dismissed"] = [source, target]  # so that Undo means this, and not the merge before it
+    elif "reconsider" in request.POST:
+        proposals.reconsider(source, target)
     else:
         editing.merge(source, target, request.user)
     return redirect("duplicates")

@@ -10,6 +10,7 @@ from django.db import Error, close_old_connections
 from django.utils import timezone
 
 from verbetacao.celery import app
+from verbetacao.database import upsert
 from verbetacao.errors import ConflictError
 from verbetacao.jobs import queueing, running
 from verbetacao.jobs.models import Process
@@ -42,7 +43,7 @@ def sweep() -> None:
 def _heard_from(name: str, queues: list[str]) -> None:
     try:
         close_old_connections()
-        Process(name, queues, timezone.now()).save()
+        upsert([Process(name, queues, timezone.now())])
     except Error:
         logger.warning("The database is not answering.")
 
