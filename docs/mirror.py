@@ -1,5 +1,6 @@
-"""Keep a copy of a site's published decisions in a JSON file: python mirror.py https://SITE TOKEN mirror.json"""
+"""Keep a copy of a site's published decisions in a JSON file."""
 
+import argparse
 import json
 import sys
 import time
@@ -26,10 +27,10 @@ def catch_up(mirror: dict[str, Any], get: Callable[[str], Any]) -> None:
 def main(site: str, token: str, name: str) -> None:
     def get(path: str) -> Any:
         try:
-            return json.load(urlopen(Request(site + path, headers={"Authorization": f"Bearer {token}"})))
+            return json.load(urlopen(Request(site.rstrip("/") + path, headers={"Authorization": f"Bearer {token}"})))
         except HTTPError as error:
             if error.code != 429:
-                raise
+                sys.exit(f"{error}: {error.read(500).decode(errors='replace')}")
             time.sleep(int(error.headers["Retry-After"]))
             return get(path)
 
@@ -41,4 +42,7 @@ def main(site: str, token: str, name: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    parser = argparse.ArgumentParser(description=__doc__)
+    for argument in ("site", "token", "file"):
+        parser.add_argument(argument)
+    main(*vars(parser.parse_args()).values())

@@ -129,6 +129,8 @@ def find(labels: Mapping[int, str], uses: Mapping[int, int]) -> list[Duplicate]:
             # Labels with the very same words were parted on purpose, as pais and país.
             for rarer in (each for each in others if _words(labels[each]) != _words(labels[commoner])):
                 mistyped = any(spelled[each] != _words(labels[each]) for each in (rarer, commoner))
+                if mistyped and uses[rarer] > max(2, uses[commoner] / 4):
+                    continue  # too common for a slip: inflação is a word of its own, beside infração
                 reason = _reason(spelled[rarer], spelled[commoner], mistyped)
                 yield Duplicate(
                     rarer, commoner, reason, CONFIDENCE[reason] * (2 + log1p(uses[rarer]) + 0.3 * log1p(uses[commoner]))

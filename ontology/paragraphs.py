@@ -1,4 +1,4 @@
-"""Courts often run an ementa's numbered points together in one paragraph. For reading, each gets its own."""
+"""An ementa laid out for reading. Courts often run its numbered points together, or break a line in mid-sentence."""
 
 import re
 
@@ -8,10 +8,12 @@ _ROMAN = "I II III IV V VI VII VIII IX X XI XII XIII XIV XV XVI XVII XVIII XIX X
 _POINT = re.compile(
     r"(?:^|(?<=[.;:)\"”]) )(?P<number>\d{1,2}|[IVX]{1,5})(?:[.)]| ?[-–—]) (?=[\"“]?[A-ZÀ-Ý])", re.MULTILINE
 )
+_WRAPPED = re.compile(r"(?<=[a-zà-ÿ,])\n(?=[a-zà-ÿ](?![.)]))")
 
 
 def paragraphed(text: str) -> str:
-    """Only spaces become line breaks, so offsets still hold. A point counts if it has the next number."""
+    """Spaces and line breaks only change places, so offsets still hold. A point counts if it has the next number."""
+    text = _WRAPPED.sub(" ", text)
     pieces, start, last = [], 0, {"arabic": 0, "roman": 0}
     for point in _POINT.finditer(text):
         written, at = point["number"], point.start()

@@ -17,7 +17,7 @@ from verbetacao.learning.models import ModelVersion
 
 MARKUP = "<xmp onx=1>"
 # Whatever is not named here is for admins alone.
-ANYONE = r"health|sign-in/|language/|setup/.*|password/.+/.+/"
+ANYONE = r"health|api/docs/|api/v1/schema/|sign-in/|language/|setup/.*|password/.+/.+/"
 READERS = r"|sign-out/|password/|acordaos/([^/]+/|export.*)?|vocabulary/verbetes.ttl|api/.*"
 EDITORS = r"review/.*|dashboard/|acordaos/.*|revisions/.*|vocabulary/(verbetes/(\d+/)?|statistics/)"
 

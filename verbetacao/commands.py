@@ -40,7 +40,8 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
 def add_form_arguments(parser: ArgumentParser, form: type[forms.Form]) -> None:
     """An option for each field, so that a command and a page take the same values under the same rules."""
     for name, field in form.base_fields.items():
-        flag, description = f"--{name.replace('_', '-')}", f"{field.label}. {field.help_text}".replace("%", "%%")
+        flag, usual = f"--{name.replace('_', '-')}", field.widget.attrs.get("placeholder")
+        description = f"{field.label}. {field.help_text} {f'Default: {usual}' if usual else ''}".replace("%", "%%")
         if isinstance(field, forms.BooleanField):
             parser.add_argument(flag, action=BooleanOptionalAction, help=description)
         else:

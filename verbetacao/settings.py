@@ -179,7 +179,7 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "Verbetação",
     "VERSION": "1",
     "DESCRIPTION": "Send `Authorization: Bearer TOKEN`. Admins [create tokens](/admin/tokens/) on [the site](/).",
-    "SERVE_PERMISSIONS": ["verbetacao.api.access.HasScope"],
+    "SCHEMA_PATH_PREFIX": "/api/v1/",
     "SERVE_INCLUDE_SCHEMA": False,
     "AUTHENTICATION_WHITELIST": ["verbetacao.api.access.BearerAuthentication"],
     "COMPONENT_SPLIT_REQUEST": True,

@@ -46,6 +46,31 @@ def test_posting_is_idempotent_and_heeds_secrecy(api):
     assert [each["label"] for each in api.get("/api/v1/verbetes/").json()["results"]] == ["Penhora", "Fiador"]
 
 
+def test_filters_forgive_letter_case_and_blanks_but_not_repeats(api, load):
+    load(row(1, "Penhora", tribunal="STF"), row(2, "Hipoteca", tribunal="STJ"))
+    assert [each["id"] for each in api.get("/api/v1/acordaos/?tribunal=stf&q=").json()["results"]] == ["1"]
+    assert api.get("/api/v1/acordaos/?tribunal=STF&tribunal=STJ").json()["errors"][0]["field"] == "tribunal"
+    assert [each["label"] for each in api.get("/api/v1/verbetes/?q=HIPO").json()["results"]] == ["Hipoteca"]
+
+
+def test_groups_are_taken_as_sent_and_an_id_alone_imposes_secrecy(api):
+    sent = {"id": "1", "ementa": "Penhora do fiador.", "groups": [["Penhora", "fiador"]]}
+    (added,) = post(api, "acordaos", {"acordaos": [sent]}).json()["results"]
+    assert added["published"] and exported()["1"]["groups"] == sent["groups"]
+    sealing = [{"id": each, "segredo_justica": True} for each in "12"]
+    receipts = post(api, "acordaos", {"acordaos": sealing}).json()["results"]
+    assert [(each["uuid"], each["result"]) for each in receipts] == [(added["uuid"], "updated"), (None, "unchanged")]
+    assert not exported()
+
+
+def test_the_feed_sends_a_decision_once_and_refuses_another_sites_cursor(api, load):
+    load(row(1, "Penhora"), row(2, "Penhora"))
+    load(row(1, "Hipoteca"))
+    page = api.get("/api/v1/changes/").json()
+    assert [each["acordao"]["id"] for each in page["results"]] == ["2", "1"]
+    assert [api.get(f"/api/v1/changes/?cursor={page['cursor'] + more}").status_code for more in (0, 1)] == [200, 400]
+
+
 def test_suggestions_come_with_evidence_and_the_hierarchy_only_once_published(api, trained):
     (result,) = post(api, "suggestions", {"texts": [{"ementa": "Cancelamento de hipoteca pela quitação."}]}).json()[
         "results"
@@ -54,11 +79,13 @@ def test_suggestions_come_with_evidence_and_the_hierarchy_only_once_published(ap
     assert (
         any("hipoteca" in each["text"] for each in best["passages"]) and "Hipoteca" in best["similar"][0]["verbetacao"]
     )
+    assert all(result["ementa"][each["start"] : each["end"]] == each["text"] for each in best["passages"])
     assert api.get("/api/v1/hierarchy/").json()["categories"] == []
     versions.publish(placement.serving().id)
     category = api.get("/api/v1/hierarchy/").json()["categories"][0]
     assert category["name"] in api.get("/api/v1/hierarchy.ttl", headers={"accept": "text/turtle"}).text
     found = api.get(f"/api/v1/acordaos/?category={category['id']}").json()["results"]
+    assert found == api.get("/api/v1/acordaos/", {"category": category["name"].upper()}).json()["results"]
     assert found == [item for item in exported().values() if category["name"] in item["categories"]]
 
 

@@ -32,7 +32,7 @@ def test_verbert_runs_from_the_page_on_the_gpu_queue_and_gives_the_papers_tables
     job = Job.objects.get(kind="verbert")
     assert "No worker is serving the “gpu” queue" in admin.get(job.get_absolute_url()).text
     execute(job.pk)
-    assert "Validation micro-F1" in admin.get(job.get_absolute_url()).text
+    assert "by learning rate" in admin.get(job.get_absolute_url()).text
 
     def table(number):
         return list(
@@ -72,7 +72,6 @@ def test_a_transformer_that_does_not_help_is_not_kept(trained, encoder, monkeypa
     monkeypatch.setattr(
         Network, "log_odds", lambda network, tokens: np.zeros((len(tokens[1]), network.head.out_features), np.float32)
     )
-    monkeypatch.setattr(transformer, "MIN_GAIN", 0.05)
     assert "model" not in run_here("transformer", encoder=encoder, epochs=1, length=16).result
     assert ModelVersion.objects.count() == 1
 
@@ -80,7 +79,7 @@ def test_a_transformer_that_does_not_help_is_not_kept(trained, encoder, monkeypa
 def test_a_kept_transformer_refines_stored_suggestions_and_the_cpu_part_stands_in(
     trained, encoder, editor, monkeypatch
 ):
-    monkeypatch.setattr(transformer, "MIN_GAIN", -1)
+    monkeypatch.setattr(transformer, "_helps", lambda gains: True)
     run_here("transformer", encoder=encoder, epochs=2, length=16)
     version = ModelVersion.objects.get(current=True)
     assert version.encoder == encoder and Suggestion.objects.filter(model=version, deep=False).count() == 30
@@ -91,3 +90,24 @@ def test_a_kept_transformer_refines_stored_suggestions_and_the_cpu_part_stands_i
         stored.deep
         and refined["suggestions"][0]["probability"] == stored.ranked[0][1] != alone["suggestions"][0]["probability"]
     )
+
+    run_here("train")
+    retrained = ModelVersion.objects.get(current=True)
+    assert retrained.encoder == encoder and retrained.folder != version.folder
+    assert Job.objects.filter(kind="transformer").count() == 1
+
+
+def test_suggest_refuses_to_use_a_transformer_that_is_not_there(trained, tmp_path):
+    with pytest.raises(UserError, match="has no transformer"):
+        call_command("suggest", str(DEMO), "--output", str(tmp_path / "out.jsonl"), "--transformer")
+
+
+def test_an_experiment_runs_on_an_uploaded_file_and_its_page_gives_the_settings(admin):
+    form = {"svm-study-verbetes": 1, "svm-study-reduction": 3, "svm-study-sweep": "5, 900", "svm-study-limit": 120}
+    with DEMO.open("rb") as file:
+        admin.post("/admin/experiments/", {"kind": "svm-study", "file": file} | form)
+    job = Job.objects.get()
+    execute(job.pk)
+    page = admin.get(job.get_absolute_url())
+    assert DEMO.name in page.text and "<dd>120</dd>" in page.text and "<dd>5, 900</dd>" in page.text
+    assert "R900 is left out" in page.text and "True positives" in page.text

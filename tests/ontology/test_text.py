@@ -67,6 +67,10 @@ def test_numbered_points_become_paragraphs(expected):
     assert paragraphed(re.sub(r"(?<=[.;])\n", " ", expected)) == expected
 
 
+def test_a_line_broken_in_mid_sentence_is_joined():
+    assert paragraphed("Devem baixar\nà Relação, para\na) prova") == "Devem baixar à Relação, para\na) prova"
+
+
 @given(st.lists(st.sampled_from(["1.", "2.", "3)", "I -", "II.", "VV.", "art.", "Fim.", "a", "\n", ""])).map(" ".join))
 def test_paragraphs_change_only_spaces(text):
     assert paragraphed(text).replace("\n", " ") == text.replace("\n", " ")

@@ -1,8 +1,7 @@
-import json
 from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -11,34 +10,25 @@ from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from ontology.folding import fold
 from verbetacao.accounts.models import User
 from verbetacao.api import schemas
-from verbetacao.api.base import Endpoint, FileEndpoint, PageQuery, checked, next_page, paged, parameters, take
+from verbetacao.api.base import Endpoint, FileEndpoint, PageQuery, next_page, paged, parameters, take
+from verbetacao.api.receiving import Sending, receive
 from verbetacao.catalog.downloads import download
 from verbetacao.catalog.export import FORMATS, Exporter
 from verbetacao.catalog.search import search
-from verbetacao.corpus.batches import prepare
-from verbetacao.corpus.merging import Merger
-from verbetacao.corpus.models import MAX_EMENTA, MAX_HEADER, MAX_LABEL, PUBLISHED, Acordao, Change
-from verbetacao.corpus.reading.arguments import EXPORTED_NAMES
-from verbetacao.corpus.reading.records import MAX_FIELD, Reader
-from verbetacao.corpus.reading.tables import as_row, parsed
-from verbetacao.corpus.writes import plain
+from verbetacao.corpus.models import MAX_LABEL, PUBLISHED, Acordao, Change
+from verbetacao.corpus.reading.records import MAX_FIELD
+from verbetacao.corpus.writes import last_change
 from verbetacao.database import snapshot
-from verbetacao.jobs.queueing import enqueue
-
-MOST_POSTED = 1000
 
 
 class Filters(schemas.Serializer):
-    q = serializers.CharField(
-        required=False, max_length=500, help_text='Words, "a phrase", -excluded, or a process number.'
-    )
-    verbete = serializers.CharField(required=False, max_length=MAX_LABEL, help_text="A label.")
-    category = serializers.IntegerField(
-        required=False, min_value=1, max_value=2**31 - 1, help_text="An id from the hierarchy."
-    )
-    tribunal = serializers.CharField(required=False, max_length=MAX_FIELD)
+    q = schemas.text(required=False, max_length=500, help_text='Words, "a phrase", -excluded, or a process number.')
+    verbete = schemas.text(required=False, max_length=MAX_LABEL, help_text="A verbete's label.")
+    category = schemas.text(required=False, max_length=200, help_text="A published category's id or name.")
+    tribunal = schemas.text(required=False, max_length=MAX_FIELD, help_text="In any letter case.")
     date_from = serializers.DateField(required=False)
     date_to = serializers.DateField(required=False)
 
@@ -48,33 +38,14 @@ class ListQuery(Filters, PageQuery):
 
 
 def _found(asked: dict[str, Any], exporter: Exporter) -> QuerySet[Acordao]:
-    # An unpublished hierarchy is not to be searched either.
-    return (
-        Acordao.objects.none()
-        if "category" in asked and not exporter.hierarchy
-        else search(Acordao.objects.filter(PUBLISHED), asked)
-    )
-
-
-SENT = schemas.shape(
-    "SentAcordao",
-    ementa=serializers.CharField(max_length=MAX_EMENTA),
-    **{
-        name: schemas.text(required=False, max_length=MAX_FIELD)
-        for name in ("id", "tribunal", "orgao", "relator", "processo")
-    },
-    data=serializers.DateField(required=False, allow_null=True),
-    url=schemas.text(required=False, max_length=2000),
-    verbetacao=schemas.text(required=False, max_length=20_000, help_text="A header counts as approved."),
-    verbetes=serializers.ListField(
-        child=serializers.CharField(max_length=MAX_LABEL), required=False, max_length=MAX_HEADER
-    ),
-    segredo_justica=serializers.BooleanField(required=False),
-)
-
-
-class Sending(schemas.Serializer):
-    acordaos = type(SENT)(many=True, min_length=1, max_length=MOST_POSTED)
+    if "category" in asked:
+        # An unpublished hierarchy is not to be searched either.
+        known = exporter.hierarchy.tree.by_name() if exporter.hierarchy else []
+        ids = {fold(name): number for number, name in known} | {str(number): number for number, _name in known}
+        if fold(asked["category"]) not in ids:
+            raise ValidationError({"category": "No published category has this id or name."})
+        asked = asked | {"category": ids[fold(asked["category"])]}
+    return search(Acordao.objects.filter(PUBLISHED), asked)
 
 
 class Acordaos(Endpoint):
@@ -97,25 +68,9 @@ class Acordaos(Endpoint):
         responses={200: schemas.RECEIPTS} | schemas.FAILURES,
     )
     def post(self, request: Request) -> Response:
-        """Add or update decisions, as an import does: sending one twice changes nothing. Needs the scope `write`."""
-        sent = checked(Sending, request.data)["acordaos"]
-        records = []
-        for number, (values, raw) in enumerate(zip(sent, dict(request.data)["acordaos"], strict=True)):
-            # Other keys are kept with the source, and one that speaks of secrecy is heeded however it is spelled.
-            cells = parsed(json.dumps(raw | {name: plain(value) for name, value in values.items()}))
-            records.append(Reader().record(as_row(number, cells)))
-            if records[-1].rejection:
-                raise ValidationError({"acordaos": {str(number): records[-1].rejection}})
-        outcomes = Merger(request.user if isinstance(request.user, User) else None).merge(list(map(prepare, records)))
-        if any(each.result != "unchanged" and each.acordao and not each.acordao.provenance for each in outcomes):
-            enqueue("suggest")
-        names = {field: name for name, field in EXPORTED_NAMES.items()}
-        receipts = [
-            {"uuid": each.acordao.uuid, "result": each.result, "conflicts": list(map(names.get, each.conflicts))}
-            for each in outcomes
-            if each.acordao
-        ]
-        return Response({"results": receipts})
+        """Add or update decisions, as an import does: sending one twice changes nothing. If one is refused, none is stored. Needs the scope `write`."""
+        user = request.user if isinstance(request.user, User) else None
+        return Response({"results": receive(request.data, user)})
 
 
 class OneAcordao(Endpoint):
@@ -141,9 +96,13 @@ class Changes(Endpoint):
     )
     @snapshot()
     def get(self, request: Request) -> Response:
-        """The decisions that changed after `cursor`, in order. Keep the answer's `cursor` for the next call."""
+        """The decisions that changed after `cursor`, each once, in the order of its last change. Keep the answer's `cursor` for the next call."""
         asked, exporter = parameters(PageQuery, request), Exporter()
-        changes, more = take(Change.objects.values("pk", "acordao", "acordao__uuid"), asked)
+        if asked["cursor"] > last_change():
+            raise ValidationError({"cursor": "This site never gave that cursor. Start the mirror afresh from 0."})
+        # A change that a later one supersedes would only send the same decision twice.
+        later = Change.objects.filter(acordao=OuterRef("acordao"), pk__gt=OuterRef("pk"))
+        changes, more = take(Change.objects.exclude(Exists(later)).values("pk", "acordao", "acordao__uuid"), asked)
         uuids = {change["acordao"]: change["acordao__uuid"] for change in changes}
         # Always as it is now, so that the text of one that has become secret is never replayed.
         now = {row["pk"]: exporter.item(row) for row in exporter.rows(Acordao.objects.filter(PUBLISHED, pk__any=uuids))}

@@ -31,7 +31,7 @@ class Missing(Endpoint):
     schema = None
 
     def http_method_not_allowed(self, request: Any, *arguments: Any, **options: Any) -> Any:
-        raise NotFound("There is no such endpoint. Addresses end in a slash, except those of files.")
+        raise NotFound("There is no such endpoint; /api/docs/ lists them. Mind the final slash.")
 
 
 class PageQuery(serializers.Serializer[None]):
@@ -49,7 +49,11 @@ def parameters(kind: type[serializers.Serializer[None]], request: Request) -> di
     # A mistyped filter that was ignored would give a wrong answer that looks right.
     if unknown := request.query_params.keys() - kind().fields.keys():
         raise ValidationError(dict.fromkeys(unknown, "There is no such parameter."))
-    return checked(kind, request.query_params.dict())
+    if repeated := [name for name, values in request.query_params.lists() if len(values) > 1]:
+        raise ValidationError(dict.fromkeys(repeated, "Give this parameter once."))
+    asked = checked(kind, request.query_params.dict())
+    # A search form sends the fields that were left blank too.
+    return {name: value for name, value in asked.items() if str(value).strip()}
 
 
 def next_page(request: Request, cursor: int) -> str:

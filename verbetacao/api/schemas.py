@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from drf_spectacular.utils import inline_serializer
+from drf_spectacular.utils import OpenApiResponse, inline_serializer
 from rest_framework import serializers as s
 
 Serializer = s.Serializer[None]
 
 
 def text(**options: Any) -> s.CharField:
-    return s.CharField(allow_blank=True, **options)
+    return s.CharField(allow_blank=True, trim_whitespace=False, **options)
 
 
 def texts(**options: Any) -> s.ListField:
@@ -35,7 +35,13 @@ def page(name: str, item: Any, **more: Any) -> Any:
 
 
 ERRORS = shape("Errors", errors=shape("Error", True, field=text(allow_null=True), code=text(), message=text()))
-FAILURES = dict.fromkeys((400, 401, 403, 404, 413, 415, 429), ERRORS)
+FAILURES = {
+    "4XX": OpenApiResponse(
+        ERRORS,
+        "400: a field is wrong. 401: no valid token. 403: its scope is too narrow. 404: not found or not published. "
+        "413: over 20 MB. 415: not JSON. 429: too many requests; see `Retry-After`.",
+    )
+}
 ACORDAO = shape(
     "Acordao",
     uuid=s.UUIDField(help_text="Ours. It never changes."),
@@ -64,7 +70,9 @@ RECEIPTS = shape(
     "Receipts",
     results=shape(
         "Receipt", True,
-        uuid=s.UUIDField(), result=s.ChoiceField(["added", "updated", "unchanged"]),
+        uuid=s.UUIDField(allow_null=True, help_text="Null if it only asked for secrecy, and there was nothing to seal."),
+        result=s.ChoiceField(["added", "updated", "unchanged"]),
+        published=s.BooleanField(help_text="False while it awaits review, or is secret or withdrawn: the API does not give it then."),
         conflicts=texts(help_text="Fields that differ from the site's, which were kept."),
     ),
 )  # fmt: skip
@@ -95,6 +103,7 @@ SUGGESTIONS = shape(
     knows_little=s.BooleanField(),
     results=shape(
         "Proposal", True,
+        ementa=text(help_text="As it was read, without markup. A passage's `start` and `end` count its code points."),
         verbetacao=text(),
         suggestions=shape(
             "Suggestion", True, **_SCORED,

@@ -1,6 +1,6 @@
 from typing import Any
 
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiResponse, extend_schema
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
@@ -14,6 +14,7 @@ from verbetacao.api import schemas
 from verbetacao.api.base import Endpoint, checked
 from verbetacao.api.errors import Unavailable
 from verbetacao.corpus.models import MAX_EMENTA, Preferences
+from verbetacao.corpus.reading.records import MAX_FIELD
 from verbetacao.learning import serving
 from verbetacao.learning.evidence import grounds
 from verbetacao.learning.lines import line
@@ -21,8 +22,8 @@ from verbetacao.learning.lines import line
 MOST_TEXTS, MOST_CHARACTERS = 200, 2 * MAX_EMENTA
 TEXT = schemas.shape(
     "Text",
-    ementa=serializers.CharField(max_length=MAX_EMENTA),
-    tribunal=schemas.text(required=False, max_length=600),
+    ementa=serializers.CharField(max_length=MAX_EMENTA, trim_whitespace=False),
+    tribunal=schemas.text(required=False, max_length=MAX_FIELD),
     data=serializers.DateField(required=False, allow_null=True),
 )
 
@@ -41,10 +42,11 @@ class Suggestions(Endpoint):
         operation_id="suggest",
         summary="Suggest headers",
         request=Asking,
-        responses={200: schemas.SUGGESTIONS, 503: schemas.ERRORS} | schemas.FAILURES,
+        responses={200: schemas.SUGGESTIONS, 503: OpenApiResponse(schemas.ERRORS, "No model has been trained.")}
+        | schemas.FAILURES,
     )
     def post(self, request: Request) -> Response:
-        """Suggest a header for each text, storing nothing. Needs the scope `suggest`. Passages' offsets are into the cleaned text."""
+        """Suggest a header for each text, storing nothing. Needs the scope `suggest`."""
         asked = checked(Asking, request.data)
         if sum(len(each["ementa"]) for each in asked["texts"]) > MOST_CHARACTERS:
             raise ValidationError({"texts": f"Together they are over the limit of {MOST_CHARACTERS} characters."})
@@ -57,7 +59,7 @@ class Suggestions(Endpoint):
         ]
         style, results = Preferences.load().style, []
         for document, proposal in zip(documents, engine.propose(documents), strict=True):
-            result: dict[str, Any] = line(engine, proposal, style)
+            result: dict[str, Any] = {"ementa": document.text} | line(engine, proposal, style)
             verbetes = [verbete for verbete, _ in proposal.ranked]
             evidence = grounds(engine, document, verbetes) if asked["evidence"] else {}
             for verbete, suggestion in zip(verbetes, result["suggestions"], strict=True):

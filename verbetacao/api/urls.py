@@ -3,7 +3,7 @@ from csp.decorators import csp_update
 from django.urls import path, re_path
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
-from verbetacao.accounts.access import for_anyone, for_readers
+from verbetacao.accounts.access import for_anyone
 from verbetacao.api import acordaos, base, suggestions, vocabulary
 
 ENDPOINTS = {
@@ -25,6 +25,6 @@ urlpatterns = [
     # The pages' rule lets these through, because the API checks tokens and scopes itself.
     *(path(f"api/v1/{route}", for_anyone(view.as_view())) for route, view in ENDPOINTS.items()),
     path("api/v1/schema/", for_anyone(SpectacularJSONAPIView.as_view()), name="api-schema"),
-    path("api/docs/", for_readers(browsable), name="api-docs"),
+    path("api/docs/", for_anyone(browsable), name="api-docs"),
     re_path(r"^api/v1/", for_anyone(base.Missing.as_view())),
 ]

@@ -6,6 +6,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from ontology.folding import label_key
 from verbetacao.api import schemas
 from verbetacao.api.base import Endpoint, FileEndpoint, PageQuery, next_page, parameters
 from verbetacao.corpus.models import Verbete
@@ -14,18 +15,24 @@ from verbetacao.database import snapshot
 from verbetacao.web import attachment
 
 
+class VerbeteQuery(PageQuery):
+    q = schemas.text(required=False, max_length=500, help_text="Part of a label or of a synonym.")
+
+
 class Verbetes(Endpoint):
     @extend_schema(
         operation_id="list_verbetes",
         summary="List the verbetes",
-        parameters=[PageQuery],
+        parameters=[VerbeteQuery],
         responses={200: schemas.page("VerbetePage", schemas.VERBETE)} | schemas.FAILURES,
     )
     @snapshot()
     def get(self, request: Request) -> Response:
         """The vocabulary. A merged verbete appears among the synonyms of the one that it became."""
-        asked, hierarchy = parameters(PageQuery, request), placement.published()
+        asked, hierarchy = parameters(VerbeteQuery, request), placement.published()
         rest = [each for each in exporting.descriptors() if int(each.ref) > asked["cursor"]]
+        if wanted := label_key(asked.get("q", "")):
+            rest = [each for each in rest if any(wanted in label_key(name) for name in (each.label, *each.synonyms))]
         found = sorted(rest, key=lambda each: int(each.ref))[: asked["page_size"]]
         uses = dict(Verbete.objects.filter(pk__any=[int(each.ref) for each in found]).values_list("pk", "uses"))
         results = [

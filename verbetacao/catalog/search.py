@@ -12,7 +12,7 @@ from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext_lazy as _
 
-from ontology.folding import words
+from ontology.folding import label_key, words
 from verbetacao.accounts.models import User
 from verbetacao.corpus import spellings, vocabulary
 from verbetacao.corpus.indexing import digits, lexeme
@@ -138,7 +138,11 @@ def search(acordaos: QuerySet[Acordao], filters: dict[str, Any]) -> QuerySet[Aco
         acordaos = acordaos.filter(verbete_ids__overlap=spellings.find([label]).get(label, []))
     if filters.get("category") or filters.get("concept"):
         acordaos = acordaos.filter(_in_hierarchy(filters))
-    lookups = {"tribunal": "tribunal", "date_from": "data__gte", "date_to": "data__lte"}
+    if court := filters.get("tribunal"):
+        acordaos = acordaos.filter(
+            tribunal__in=[court, *(each for each in courts() if label_key(each) == label_key(court))]
+        )
+    lookups = {"date_from": "data__gte", "date_to": "data__lte"}
     return acordaos.filter(**{lookup: filters[name] for name, lookup in lookups.items() if filters.get(name)})
 
 

@@ -33,6 +33,7 @@ class Outcome:
     result: Result
     acordao: Acordao | None = None
     conflicts: list[str] = field(default_factory=list)  # fields left as they were
+    sealed: list[Acordao] = field(default_factory=list)  # those that it put under secrecy
 
     @property
     def conflict(self) -> str:
@@ -88,6 +89,7 @@ class Merger:
             for outcome, each in zip(outcomes, batch, strict=True):
                 for source in self.matcher.to_seal(each.record, each.keys.id):
                     plans.setdefault(id(source), Plan(source)).changes["secret"] = True
+                    outcome.sealed.append(source.acordao)
                     if source.acordao is not outcome.acordao:
                         outcome.record.notes.append(
                             _("the decision that the site has under this id was put under secrecy")

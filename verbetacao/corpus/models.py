@@ -239,6 +239,9 @@ class Change(models.Model):
 
     acordao = models.ForeignKey(Acordao, models.PROTECT, db_index=False, db_constraint=False)
 
+    class Meta:
+        indexes = (models.Index(fields=["acordao", "id"], name="change_by_acordao"),)
+
     def __str__(self) -> str:
         return str(self.pk)
 

@@ -25,6 +25,9 @@ KINDS = {
     "transformer": Kind(
         gettext_noop("Add a transformer to the model"), "verbetacao.learning.transformer.add", "gpu", one_at_a_time=True
     ),
+    "carry-transformer": Kind(
+        gettext_noop("Try the transformer with the new model"), "verbetacao.learning.transformer.carry_over", "gpu"
+    ),
     "deep-suggest": Kind(
         gettext_noop("Refine suggestions with the transformer"), "verbetacao.learning.backlog.refresh_deeply", "gpu"
     ),

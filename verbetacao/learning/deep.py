@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 @lru_cache(maxsize=1)
-def _stored(folder: str) -> tuple["Network", Blends]:
+def load(folder: str) -> tuple["Network", Blends]:
     from classifier.transformer.network import Network
 
     return Network.load(Path(default_storage.path(folder))), storage.fetch(Blends, folder)
@@ -37,7 +37,7 @@ def has_gpu() -> bool:
 def propose(engine: Engine, documents: Sequence[Document]) -> list[Proposal]:
     if not engine.version.transformer_folder or not documents:
         return engine.propose(documents)
-    network, blends = _stored(engine.version.transformer_folder)
+    network, blends = load(engine.version.transformer_folder)
     outputs = network.log_odds(network.tokenise([each.text for each in documents]))
     predictions, plain = zip(*engine.predict(documents), strict=True)
     revised = engine.model.revise(predictions, lambda labels, chances: blends.verbetes.rerank(labels, chances, outputs))

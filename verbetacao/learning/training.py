@@ -15,6 +15,7 @@ from verbetacao.jobs.running import Run
 from verbetacao.learning import categories, doubts, promotion, schedule, storage
 from verbetacao.learning.examples import training_set
 from verbetacao.learning.models import ModelVersion, Policy
+from verbetacao.learning.tuning import has_torch
 
 STAGES = {
     Stage.READING: gettext_noop("Reading the decisions"),
@@ -49,6 +50,7 @@ def train(run: Run, scheduled: bool = False) -> dict[str, Any]:
         weakest=model.held_out.weakest(headers),
         f1_by_decision=dict(zip(map(str, results.ids.tolist()), results.f1_at_5().round(4).tolist(), strict=True)),
     )
+    with_transformer = ModelVersion.objects.filter(current=True).exclude(transformer_folder="").first()
     promotion.consider(version)
     promotion.prune()
     if version.current:
@@ -59,4 +61,6 @@ def train(run: Run, scheduled: bool = False) -> dict[str, Any]:
         run.then("suggest")
         if run.job.queue and (recipe := Policy.load().transformer) is not None:
             run.then("transformer", **recipe)
+        elif with_transformer:
+            (run.then if has_torch() else run.hand_over)("carry-transformer", version=with_transformer.pk)
     return {"model": version.pk, "verdict": version.verdict, "decisions": version.decisions, "scores": version.scores}

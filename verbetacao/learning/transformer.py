@@ -1,10 +1,10 @@
-"""The job that adds a fine-tuned encoder to the model in service, if that makes it better."""
+"""The jobs that add a fine-tuned encoder to the model in service, if that makes it better."""
 
 import time
 from collections import Counter
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from django.utils.translation import gettext as _
@@ -15,91 +15,136 @@ from classifier import files
 from classifier.blending import Blend, Blends
 from classifier.categories import CategoryModel, chosen
 from classifier.evaluation import HeldOut
-from classifier.matrices import Array, indicator
+from classifier.matrices import Array, Sparse, indicator
 from classifier.metrics import measures
 from classifier.records import Example
 from classifier.transformer.recipe import Recipe
 from ontology.occurrences import incidence
 from verbetacao.errors import UserError
 from verbetacao.jobs.running import Run
-from verbetacao.learning import categories, promotion, serving, storage, tuning
+from verbetacao.learning import categories, deep, promotion, serving, storage, tuning
 from verbetacao.learning.examples import training_set
+from verbetacao.learning.models import ModelVersion
+from verbetacao.learning.serving import Engine
+
+if TYPE_CHECKING:
+    from classifier.transformer.network import Network
 
 MIN_USES, MOST_VERBETES = 5, 2000
 MIN_HELD_OUT = 30
-MIN_GAIN = 0.002  # in F1@5
+MIN_GAIN = 0.002  # in F1@5; it must also be over its standard error
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The encoder learns without the first fold that the engine held out, and both are then judged on that fold."""
+
+    engine: Engine
+    held: HeldOut
+    taught: list[Example]
+    tested: list[Example]
+    in_categories: dict[int, list[int]]
+    started: float
+
+    @classmethod
+    def begin(cls) -> Self:
+        started, engine = time.monotonic(), serving.engine()
+        examples, held = {example.id: example for example in training_set().examples}, engine.model.held_out
+        first_fold = held.folds == held.folds.min(initial=99)
+        kept = first_fold & np.isin(held.ids, list(examples))
+        if min(kept.sum(), 6 * (kept & held.scored).sum(), 2 * (kept & ~held.scored).sum()) < MIN_HELD_OUT:
+            raise _too_few()
+        held, aside = held.select(kept), set(held.ids[first_fold].tolist())
+        # Only those that the engine learned from: a newer one could be a twin of a held-out text.
+        taught = [examples[pk] for pk in engine.model.example_ids.tolist() if pk in examples and pk not in aside]
+        in_categories = categories.truth(engine.categoriser.hierarchy) if engine.categoriser else {}
+        return cls(engine, held, taught, [examples[pk] for pk in held.ids.tolist()], in_categories, started)
+
+    @property
+    def hierarchy_id(self) -> int:
+        return self.engine.categoriser.hierarchy.id if self.engine.categoriser else 0
+
+    def categories_of(self, examples: list[Example]) -> Sparse:
+        width = len(self.engine.categoriser.hierarchy.tree.categories) if self.engine.categoriser else 0
+        return indicator([self.in_categories.get(each.id, ()) for each in examples], width)
+
+
+def _too_few() -> UserError:
+    return UserError(_("Too few decisions are approved to tell whether a transformer helps."))
+
+
+def _texts(examples: list[Example]) -> list[str]:
+    return [each.document.text for each in examples]
 
 
 def add(run: Run, **options: Any) -> dict[str, Any]:
-    """The encoder learns without the first fold that the engine held out, and both are then judged on that fold."""
-    started, engine, data = time.monotonic(), serving.engine(), training_set()
-    model, recipe = engine.model, Recipe(**options, thresholds=())
-    examples, held = {example.id: example for example in data.examples}, model.held_out
-    first_fold = held.folds == held.folds.min(initial=99)
-    kept = first_fold & np.isin(held.ids, list(examples))
-    if min(kept.sum(), 6 * (kept & held.scored).sum(), 2 * (kept & ~held.scored).sum()) < MIN_HELD_OUT:
-        raise UserError(_("Too few decisions are approved to tell whether a transformer helps."))
-    held, aside = held.select(kept), set(held.ids[first_fold].tolist())
-    # Only those that the engine learned from: a newer one could be a twin of a held-out text.
-    taught = [examples[pk] for pk in model.example_ids.tolist() if pk in examples and pk not in aside]
-    tested = [examples[pk] for pk in held.ids.tolist()]
-
-    uses = Counter(label for example in taught for label in set(example.labels))
-    verbetes = np.array(
-        sorted(label for label, count in uses.most_common(MOST_VERBETES) if count >= MIN_USES), np.int64
-    )
-    if not len(verbetes):
-        raise UserError(_("Too few decisions are approved to tell whether a transformer helps."))
-    hierarchy = engine.categoriser.hierarchy if engine.categoriser else None
-    in_categories = categories.truth(hierarchy) if hierarchy else {}
-    width = len(hierarchy.tree.categories) if hierarchy else 0
+    trial, recipe = Trial.begin(), Recipe(**options, thresholds=())
+    uses = Counter(label for example in trial.taught for label in set(example.labels))
+    verbetes = sorted(label for label, count in uses.most_common(MOST_VERBETES) if count >= MIN_USES)
+    if not verbetes:
+        raise _too_few()
 
     def targets(some: list[Example]) -> Array:
-        by_category = indicator([in_categories.get(each.id, ()) for each in some], width)
-        return (
-            hstack([incidence([each.labels for each in some], verbetes.tolist()), by_category]).astype(bool).toarray()
-        )
+        by_verbete = incidence([each.labels for each in some], verbetes)
+        return hstack([by_verbete, trial.categories_of(some)]).astype(bool).toarray()
 
     with tuning.fine_tuning(run) as checkpoint:
         from classifier.transformer.fitting import FineTuning
 
-        fitting = FineTuning(recipe, [each.document.text for each in taught], targets(taught), checkpoint)
-        validation = [each for each, scored in zip(tested, held.scored, strict=True) if not scored][:1000]
-        fitting.run(
-            [each.document.text for each in validation], targets(validation), lambda history: tuning.show(run, history)
-        )
-        run.progress(gettext_noop("Comparing with the model in service"), 0.99)
-        network = fitting.best_network()
-        outputs = network.log_odds(network.tokenise([each.document.text for each in tested]))
+        fitting = FineTuning(recipe, _texts(trial.taught), targets(trial.taught), checkpoint)
+        validation = [each for each, scored in zip(trial.tested, trial.held.scored, strict=True) if not scored][:1000]
+        fitting.run(_texts(validation), targets(validation), lambda history: tuning.show(run, history))
+        return _weigh(run, trial, fitting.best_network(), recipe.encoder, np.array(verbetes), trial.hierarchy_id)
 
-        headers, learn = {each.id: set(each.labels) for each in tested}, ~held.scored
-        hits = np.array([np.isin(labels, each.labels) for labels, each in zip(held.labels, tested, strict=True)])
-        blend = Blend.fit(verbetes, 0, held.labels[learn], held.probabilities[learn], outputs[learn], hits[learn])
-        labels, chances = blend.rerank(held.labels, held.probabilities, outputs)
-        before = held.judge(headers).scores()
-        after = (
-            replace(held, labels=labels, probabilities=chances, proposed=model.style.proposed(chances))
-            .judge(headers)
-            .scores()
-        )
-        result = run.job.result | {"before": before, "after": after}
-        if after["f1@5"] < before["f1@5"] + MIN_GAIN:
-            return result
 
-        fitted = engine.categoriser and engine.categoriser.model
-        of_categories = _category_blend(fitted, held, outputs, targets(tested)[:, len(verbetes) :]) if fitted else ()
+def carry_over(run: Run, version: int) -> dict[str, Any]:
+    """After a retraining: try an earlier version's encoder, as it is, with the new model.
 
-        def write(folder: Path) -> None:
-            network.save(folder)
-            files.save(Blends(blend, of_categories, hierarchy.id if hierarchy else 0), folder)
+    Texts keep their folds as an archive grows, so it has still not learned from those that it is judged on.
+    """
+    earlier = ModelVersion.objects.get(pk=version)
+    if not earlier.usable:
+        raise UserError(_("This model's files are no longer available."))
+    with tuning.fine_tuning(run):
+        network, blends = deep.load(earlier.transformer_folder)
+        return _weigh(run, Trial.begin(), network, earlier.encoder, blends.verbetes.ids, blends.hierarchy)
 
-        folder = storage.store_files(write, f"{engine.version.folder}/transformer")
+
+def _weigh(run: Run, trial: Trial, network: "Network", encoder: str, verbetes: Array, hierarchy: int) -> dict[str, Any]:
+    """The network's outputs are for these verbetes, and then for that hierarchy's categories."""
+    run.progress(gettext_noop("Comparing with the model in service"), 0.99)
+    engine, held, tested = trial.engine, trial.held, trial.tested
+    outputs = network.log_odds(network.tokenise(_texts(tested)))
+    headers, learn = {each.id: set(each.labels) for each in tested}, ~held.scored
+    hits = np.array([np.isin(labels, each.labels) for labels, each in zip(held.labels, tested, strict=True)])
+    blend = Blend.fit(verbetes, 0, held.labels[learn], held.probabilities[learn], outputs[learn], hits[learn])
+    labels, chances = blend.rerank(held.labels, held.probabilities, outputs)
+    blended = replace(held, labels=labels, probabilities=chances, proposed=engine.model.style.proposed(chances))
+    before, after = held.judge(headers), blended.judge(headers)
+    result = run.job.result | {"before": before.scores(), "after": after.scores()}
+    if not _helps(after.f1_at_5() - before.f1_at_5()):
+        run.warn(_("The transformer does not clearly improve the model in service, which goes on without it."))
+        return result
+
+    fitted = engine.categoriser and hierarchy == trial.hierarchy_id and engine.categoriser.model
+    of_categories = _category_blend(fitted, held, outputs, trial.categories_of(tested).toarray() > 0) if fitted else ()
+
+    def write(folder: Path) -> None:
+        network.save(folder)
+        files.save(Blends(blend, of_categories, hierarchy), folder)
+
+    folder = storage.store_files(write, f"{engine.version.folder}/transformer")
     version = promotion.add_transformer(
-        engine.version.pk, recipe.encoder, folder, before, after, time.monotonic() - started
+        engine.version.pk, encoder, folder, result["before"], result["after"], time.monotonic() - trial.started
     )
+    run.warn(_("The transformer was added, as model %d.") % version.pk)
     if version.current:
         run.then("suggest")
     return result | {"model": version.pk}
+
+
+def _helps(gains: Array) -> bool:
+    return bool(gains.mean() > max(MIN_GAIN, gains.std(ddof=1) / len(gains) ** 0.5))
 
 
 def _category_blend(fitted: CategoryModel, held: HeldOut, outputs: Array, truth: Array) -> tuple[Blend, ...]:

@@ -66,7 +66,8 @@ def version(request: SignedInRequest, version_id: int) -> HttpResponse:
         "other": other,
         "both": list(filter(None, (found, other))),
         "others": ModelVersion.objects.exclude(pk=version_id).only("pk")[:100],
-        "comparison": other and promotion.compare(found, other),
+        # Their scores by decision are their CPU parts' alone.
+        "comparison": other and not (found.encoder or other.encoder) and promotion.compare(found, other),
         "measures": {
             "p@1": _("First suggestion right"),
             "f1@5": "F1@5",

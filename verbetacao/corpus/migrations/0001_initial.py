@@ -316,4 +316,8 @@ class Migration(migrations.Migration):
             model_name="spelling",
             index=django.contrib.postgres.indexes.HashIndex(fields=["key"], name="spelling_by_key"),
         ),
+        migrations.AddIndex(
+            model_name="change",
+            index=models.Index(fields=["acordao", "id"], name="change_by_acordao"),
+        ),
     ]

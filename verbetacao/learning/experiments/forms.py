@@ -43,7 +43,7 @@ class VerbertForm(forms.Form):
     epochs = whole(_("Epochs"), 10, most=1000)
     seeds = whole(_("Repeats, each with its own seed"), 1, most=100)
     grouping_threshold = whole(_("Least decisions for a root to be clustered"), "")
-    limit = whole(_("At most this many decisions"), "")
+    limit = whole(_("At most this many decisions, drawn at random"), "")
     paper_grid = forms.BooleanField(label=_("The paper's whole grid: 192 trainings"), required=False)
 
 
@@ -55,7 +55,7 @@ class StudyForm(forms.Form):
         forms.IntegerField(min_value=1), "1, 5, 20, 55, 100, 200, 400, 600, 1000, 2000", label=_("Values of k to sweep")
     )
     swept_verbetes = whole(_("Verbetes in the sweep"), 3, 0, 1000)
-    limit = whole(_("At most this many decisions"), "")
+    limit = whole(_("At most this many decisions, drawn at random"), "")
 
 
 class TransformerForm(forms.Form):

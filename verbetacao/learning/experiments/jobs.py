@@ -1,5 +1,4 @@
 import random
-from pathlib import Path
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -11,6 +10,7 @@ from ontology.adjustment import TooLittleError
 from ontology.concepts import WordLists
 from ontology.folding import label_key
 from verbetacao.corpus.reading.records import Options, examine
+from verbetacao.corpus.uploads import source_path
 from verbetacao.curation import placement
 from verbetacao.errors import UserError
 from verbetacao.jobs.running import Run
@@ -18,17 +18,19 @@ from verbetacao.learning import tuning
 from verbetacao.learning.examples import document_in, training_set
 
 
-def _too_small() -> UserError:
-    return UserError(_("There are too few decisions with headers for this experiment and these settings."))
+def _too_small(advice: str = "") -> UserError:
+    return UserError(" ".join([_("There are too few decisions with headers for this experiment."), advice]).strip())
 
 
-def _data(path: str, options: dict[str, Any] | None, limit: int | None) -> tuple[list[Example], dict[int, str]]:
+def _data(
+    run: Run, path: str, upload: str, options: dict[str, Any] | None, limit: int | None
+) -> tuple[list[Example], dict[int, str]]:
     """The site's published decisions, or a file's that have a header and are not secret; at most `limit`, at random."""
-    if path:
+    if path or upload:
         ids: dict[str, int] = {}
         examples: list[Example] = []
         labels = {}
-        for record in examine(Path(path), Options(**options or {})):
+        for record in examine(source_path(path, upload), Options(**options or {})):
             if record.groups and not record.rejection and not record.values.get("secret"):
                 header = {
                     ids.setdefault(label_key(label), len(ids)): label for group in record.groups for label in group
@@ -40,12 +42,16 @@ def _data(path: str, options: dict[str, Any] | None, limit: int | None) -> tuple
         examples, labels = data.examples, data.labels
     if not examples:
         raise _too_small()
-    return random.Random(0).sample(examples, limit) if limit and limit < len(examples) else examples, labels  # noqa: S311
+    if limit and limit < len(examples):
+        examples = random.Random(0).sample(examples, limit)  # noqa: S311
+    run.report(run.job.result | {"decisions": len(examples)})
+    return examples, labels
 
 
 def run_verbert(
     run: Run,
     path: str = "",
+    upload: str = "",
     options: dict[str, Any] | None = None,
     limit: int | None = None,
     paper_grid: bool = False,
@@ -55,7 +61,7 @@ def run_verbert(
     rows, working = list(run.job.result.get("rows", [])), placement.working()
     with tuning.fine_tuning(run) as checkpoint:
         results = verbert.run(
-            *_data(path, options, limit), grid, working.tree.lists if working else WordLists(), list(rows), checkpoint,
+            *_data(run, path, upload, options, limit), grid, working.tree.lists if working else WordLists(), list(rows), checkpoint,
             lambda number, history: tuning.show(run, history, number, grid.trainings),
         )  # fmt: skip
         try:
@@ -63,19 +69,27 @@ def run_verbert(
                 rows += found
                 run.report(run.job.result | {"rows": rows})
         except (verbert.TooSmallError, TooLittleError):
-            raise _too_small() from None
+            raise _too_small(_("Use more, or lower the grouping threshold.")) from None
     return run.job.result
 
 
 def run_svm_study(
-    run: Run, path: str = "", options: dict[str, Any] | None = None, limit: int | None = None, **asked: Any
+    run: Run,
+    path: str = "",
+    upload: str = "",
+    options: dict[str, Any] | None = None,
+    limit: int | None = None,
+    **asked: Any,
 ) -> dict[str, Any]:
     study, rows = svm_study.Study(**asked), []
     run.progress(gettext_noop("Reading the decisions"), 0)
     try:
-        for row in svm_study.run(*_data(path, options, limit), study):
+        for row in svm_study.run(*_data(run, path, upload, options, limit), study):
             rows.append(row)
             run.progress(gettext_noop("Cross-validating"), len(rows) / study.steps)
     except svm_study.TooSmallError:
-        raise _too_small() from None
-    return {"rows": rows}
+        raise _too_small(_("Use more, or lower the reduction.")) from None
+    if study.swept_verbetes:
+        for least in sorted({*study.sweep} - {row["reduction"] for row in rows if row["table"] == "sweep"}):
+            run.warn(_("R%d is left out: no word is in so many decisions.") % least)
+    return run.job.result | {"rows": rows}

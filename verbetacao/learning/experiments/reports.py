@@ -1,4 +1,4 @@
-"""An experiment's result as tables and charts, for its page, its CSV and the terminal."""
+"""An experiment's result as tables, for its page, its CSV and the terminal."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,8 +6,10 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from verbetacao.charts import Chart, lines
 from verbetacao.jobs.models import Job
+from verbetacao.learning.experiments.forms import FORMS, TransformerForm
+from verbetacao.learning.experiments.names import NAMES
+from verbetacao.tags import number
 
 
 @dataclass(frozen=True)
@@ -22,19 +24,29 @@ class Table:
         return cls(title, columns, [[row.get(name) for name in columns] for row in rows])
 
     @property
+    def headings(self) -> list[str]:
+        """For people. A CSV file keeps the columns' own names."""
+        return [", ".join(map(_written, name.split(", "))) for name in self.columns]
+
+    @property
     def cells(self) -> list[list[str]]:
-        def written(name: str, value: Any) -> str:
+        def cell(column: str, value: Any) -> str:
+            is_score = isinstance(value, float) and column not in ("learning_rate", "threshold")
             return (
-                "–"
-                if value is None
-                else f"{value:g}"
-                if name in ("learning_rate", "threshold")
-                else f"{value:.3f}"
-                if isinstance(value, float)
-                else str(value)
+                number(value, 1 if column == "seconds" else 3)
+                if is_score
+                else value
+                if column == "verbete"
+                else _written(value)
             )
 
-        return [list(map(written, self.columns, row)) for row in self.rows]
+        return [list(map(cell, self.columns, row)) for row in self.rows]
+
+
+def _written(value: Any) -> str:
+    if isinstance(value, bool):
+        return _("yes") if value else _("no")
+    return "–" if value is None else str(NAMES.get(value, value))
 
 
 STUDY_COLUMNS = (
@@ -81,53 +93,18 @@ def tables(job: Job) -> list[Table]:
             (
                 "seed",
                 *verbert.SETTINGS,
-                "categories",
-                "train",
-                "test",
-                "epoch",
-                "validation_f1",
-                "seconds",
-                *verbert.MEASURES,
+                *dict.fromkeys(("f1_micro", "f1_macro", "validation_f1", *verbert.MEASURES)),
+                *("categories", "train", "test", "epoch", "seconds"),
             ),
         ),
     ]
 
 
-def charts(job: Job) -> list[Chart]:
-    found = []
-    if history := job.result.get("history"):
-        steps, losses = zip(*history["losses"], strict=True)
-        epochs = list(range(1, len(history["validation_losses"]) + 1))
-        found.append(lines(_("Training loss, by step"), steps, {"": losses}))
-        if history["thresholds"]:
-            series = {
-                str(each): [row[place] for row in history["validation"]]
-                for place, each in enumerate(history["thresholds"])
-            }
-            found.append(lines(_("Validation micro-F1, by epoch and threshold"), epochs, series))
-        else:
-            found.append(lines(_("Validation loss, by epoch"), epochs, {"": history["validation_losses"]}))
-    if job.kind == "svm-study":
-        swept, compared = (
-            [row for row in job.result.get("rows", []) if row["table"] == table] for table in ("sweep", "learners")
-        )
-        reductions = [f"R{each}" for each in dict.fromkeys(row["reduction"] for row in swept)]
-        for measure, title in (
-            ("f_true", _("F-measure of the true class, by reduction")),
-            ("kappa", _("Kappa, by reduction")),
-        ):
-            found += [lines(title, reductions, _series(swept, "verbete", measure))] if swept else []
-        by_learner = _series(compared, "learner", "f_true")
-        places = range(1, max(map(len, by_learner.values()), default=0) + 1)
-        found += (
-            [lines(_("F-measure of the true class, from the commonest verbete down"), list(places), by_learner)]
-            if compared
-            else []
-        )
-    return found
-
-
-def _series(rows: Sequence[dict[str, Any]], key: str, measure: str) -> dict[str, list[float]]:
-    return {
-        name: [row[measure] for row in rows if row[key] == name] for name in dict.fromkeys(row[key] for row in rows)
-    }
+def asked(job: Job) -> list[tuple[Any, str]]:
+    """The settings that were not left at their defaults."""
+    fields = FORMS.get(job.kind, TransformerForm).base_fields
+    return [
+        (field.label, ", ".join(map(_written, value if isinstance(value, list) else [value])))
+        for name, field in fields.items()
+        if (value := job.arguments.get(name))
+    ]

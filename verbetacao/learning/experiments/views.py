@@ -3,6 +3,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from verbetacao.accounts.access import SignedInRequest, for_admins
+from verbetacao.corpus import uploads
 from verbetacao.forms import given
 from verbetacao.jobs.models import Job
 from verbetacao.jobs.queueing import enqueue
@@ -17,7 +18,9 @@ def experiments(request: SignedInRequest) -> HttpResponse:
     kind = request.POST.get("kind")
     forms = {name: form(request.POST if name == kind else None, prefix=name) for name, form in FORMS.items()}
     if kind in forms and forms[kind].is_valid():
-        return redirect(enqueue(str(kind), request.user, **given(forms[kind])))
+        file = request.FILES.get("file")
+        source = {"upload": uploads.name_of(uploads.keep(file))} if file else {}
+        return redirect(enqueue(str(kind), request.user, **source, **given(forms[kind])))
     context = {
         "verbert": forms["verbert"],
         "study": forms["svm-study"],

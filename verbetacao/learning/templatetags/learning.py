@@ -2,12 +2,13 @@
 
 from django import template
 
-from verbetacao.learning.experiments import reports
+from verbetacao.learning.experiments import charts, reports
 from verbetacao.learning.models import Verdict
 
 register = template.Library()
 register.simple_tag(reports.tables)
-register.simple_tag(reports.charts)
+register.simple_tag(charts.charts)
+register.filter(reports.asked)
 
 
 @register.filter

@@ -18,4 +18,3 @@ class Command(SiteCommand):
         self.stdout.write(
             f"F1@5 on {before['decisions']} held-out decisions: {before['f1@5']:.3f} without it, {after['f1@5']:.3f} with it."
         )
-        self.stdout.write(f"Kept, as model {result['model']}." if "model" in result else "Not kept: it is no better.")

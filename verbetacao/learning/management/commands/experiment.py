@@ -1,11 +1,13 @@
 import codecs
 from argparse import ArgumentParser
+from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from verbetacao.commands import SiteCommand, add_form_arguments, form_values, replacing
 from verbetacao.corpus.reading.arguments import add_file_arguments, file_options
+from verbetacao.errors import UserError
 from verbetacao.jobs.running import run_here
 from verbetacao.learning.experiments import reports
 from verbetacao.learning.experiments.forms import FORMS
@@ -26,14 +28,17 @@ class Command(SiteCommand):
             add_form_arguments(paper, form)
 
     def handle(self, paper: str, file: Path | None, output: Path | None, **options: Any) -> None:
+        if file and output and output.resolve() == file.resolve():
+            raise UserError("The output would overwrite the input. Choose another --output.")
         source = {"path": str(file.resolve()), "options": asdict(file_options(options))} if file else {}
-        job = run_here(paper, **source, **form_values(FORMS[paper], options))
-        *summaries, everything = reports.tables(job)
+        # Opened first, so that a bad path does not cost the run.
+        with replacing(output) if output else nullcontext() as out:
+            job = run_here(paper, **source, **form_values(FORMS[paper], options))
+            *summaries, everything = reports.tables(job)
+            if out:
+                out.write(codecs.BOM_UTF8 + csv_lines([everything.columns, *everything.rows]))
         for table in summaries:
-            rows = [list(table.columns), *table.cells]
+            rows = [table.headings, *table.cells]
             widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
             self.stdout.write("\n".join([table.title, *("  ".join(map(str.ljust, row, widths)) for row in rows), "\n"]))
         self.stdout.write(f"Every result, with charts, is on the site at {job.get_absolute_url()}.")
-        if output:
-            with replacing(output) as out:
-                out.write(codecs.BOM_UTF8 + csv_lines([everything.columns, *everything.rows]))

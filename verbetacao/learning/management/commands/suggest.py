@@ -40,6 +40,8 @@ class Command(SiteCommand):
             self.stderr.write(
                 f"The model knows little so far: it has learned from {engine.version.decisions} decisions.", str
             )
+        if options["transformer"] and not engine.version.transformer_folder:
+            raise UserError("The model in service has no transformer. `verbetacao add_transformer` tries one.")
         deeply = engine.version.transformer_folder and (
             deep.has_gpu() if options["transformer"] is None else options["transformer"]
         )
@@ -57,7 +59,7 @@ class Command(SiteCommand):
                 written += len(batch)
             if not written:
                 raise UserError("No row has an ementa to suggest for.")
-        self.stdout.write(f"Suggested for {written} decisions in {output}.")
+        self.stdout.write(f"Suggested for {written} decisions in {output}{', with the transformer' if deeply else ''}.")
 
     def usable(self, record: Record) -> bool:
         if record.rejection:

@@ -4,6 +4,8 @@ import { $, clone, element } from "../dom.js";
 export const words = $("#words").dataset;
 const percent = new Intl.NumberFormat(document.documentElement.lang, { style: "percent" });
 
+new ResizeObserver(([{ target }]) => $("main").style.setProperty("--top-height", `${target.offsetHeight}px`)).observe($(".bench-top"));
+
 /** An entry as the server will write it; see Vocabulary.written and Vocabulary.entry. */
 function written({ label, qualifies, typed }, style) {
   if (style.upper) return label.toUpperCase();
@@ -25,6 +27,7 @@ export function headerText(header, style) {
 export function renderCard(card) {
   $("main").dataset.card = card.uuid ? "stored" : "pasted";
   $("#empty").hidden = true;
+  $(".bench-side").scrollTop = 0;
   $("#title").textContent = card.title;
   for (const name of ["orgao", "relator", "data"]) $(`#${name}`).textContent = card.details[name];
   Object.assign($("#link"), { href: card.details.link, hidden: !card.details.link });

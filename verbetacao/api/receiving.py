@@ -1,0 +1,84 @@
+"""Decisions that a program sends, merged as an import's are."""
+
+import json
+from typing import Any
+
+from rest_framework import serializers
+from rest_framework.exceptions import ValidationError
+
+from verbetacao.accounts.models import User
+from verbetacao.api import schemas
+from verbetacao.api.base import checked
+from verbetacao.corpus.batches import prepare
+from verbetacao.corpus.merging import Merger, Outcome, Result
+from verbetacao.corpus.models import MAX_EMENTA, MAX_HEADER, MAX_LABEL
+from verbetacao.corpus.reading.arguments import EXPORTED_NAMES
+from verbetacao.corpus.reading.records import MAX_FIELD, Reader, Record
+from verbetacao.corpus.reading.tables import as_row, parsed
+from verbetacao.corpus.writes import plain
+from verbetacao.jobs.queueing import enqueue
+
+MOST_POSTED = 1000
+_NAMES = {field: name for name, field in EXPORTED_NAMES.items()}
+
+
+def _labels(**options: Any) -> serializers.ListField:
+    return serializers.ListField(child=schemas.text(max_length=MAX_LABEL), max_length=MAX_HEADER, **options)
+
+
+SENT = schemas.shape(
+    "SentAcordao",
+    ementa=schemas.text(
+        required=False, max_length=MAX_EMENTA, help_text="Needed, except to put a known `id` under secrecy."
+    ),
+    **{
+        name: schemas.text(required=False, max_length=MAX_FIELD)
+        for name in ("id", "tribunal", "orgao", "relator", "processo")
+    },
+    data=serializers.DateField(required=False, allow_null=True),
+    url=schemas.text(required=False, max_length=2000),
+    verbetacao=schemas.text(required=False, max_length=20_000, help_text="A header, in any form, counts as approved."),
+    verbetes=_labels(required=False),
+    groups=serializers.ListField(child=_labels(), required=False, max_length=MAX_HEADER),
+    segredo_justica=serializers.BooleanField(required=False),
+)
+
+
+class Sending(schemas.Serializer):
+    acordaos = type(SENT)(many=True, min_length=1, max_length=MOST_POSTED)
+
+
+def receive(body: Any, user: User | None) -> list[dict[str, Any]]:
+    """A receipt for each decision. If any is refused, none is stored."""
+    sent = checked(Sending, body)["acordaos"]
+    records = [_record(number, *pair) for number, pair in enumerate(zip(body["acordaos"], sent, strict=True))]
+    outcomes = Merger(user).merge(list(map(prepare, records)))
+    if any(each.result != Result.UNCHANGED and each.acordao and not each.acordao.provenance for each in outcomes):
+        enqueue("suggest")
+    return list(map(_receipt, outcomes))
+
+
+def _record(number: int, raw: dict[str, Any], values: dict[str, Any]) -> Record:
+    # Other keys are kept with the source, and one that speaks of secrecy is heeded however it is spelled.
+    cells = parsed(json.dumps({"ementa": ""} | raw | {name: plain(value) for name, value in values.items()}))
+    if cells.get("groups") and not cells.get("verbetacao"):
+        cells["verbetes"] = cells["groups"]
+    record = Reader().record(as_row(number, cells))
+    has_text = any(map(str.isalnum, record.values.get("ementa", "")))
+    if record.rejection and (has_text or not (record.values.get("secret") and "source_id" in record.values)):
+        raise ValidationError(
+            {"acordaos": {str(number): record.rejection if has_text else {"ementa": record.rejection}}}
+        )
+    return record
+
+
+def _receipt(outcome: Outcome) -> dict[str, Any]:
+    acordao, result = outcome.acordao, outcome.result
+    if not acordao:
+        acordao, result = (outcome.sealed[0], Result.UPDATED) if outcome.sealed else (None, Result.UNCHANGED)
+    return {
+        "uuid": acordao and acordao.uuid,
+        "result": result,
+        "published": bool(acordao and acordao.published),
+        "conflicts": [_NAMES[name] for name in outcome.conflicts],
+    }
