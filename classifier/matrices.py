@@ -1,11 +1,10 @@
 """The few matrix operations that the engine repeats, compiled where SciPy's are too slow."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from functools import cache
-from itertools import chain
 from typing import Any, TypeAlias, TypeVar
 
 import numba
@@ -54,13 +53,6 @@ def sparse(rows: Array, columns: Array, values: Array | float, shape: tuple[int,
     """A matrix from coordinates; repeated ones add up."""
     data = np.broadcast_to(np.asarray(values, np.float32), rows.shape)
     return csr_array((data, (rows.astype(np.int32), columns.astype(np.int32))), shape=shape)
-
-
-def indicator(sets: Sequence[Iterable[int]], width: int) -> Sparse:
-    """(sets, width), with a one for each member."""
-    members = [set(members) for members in sets]
-    rows = np.repeat(np.arange(len(sets)), [len(row) for row in members])
-    return sparse(rows, np.fromiter(chain.from_iterable(members), np.int32), 1, (len(sets), width))
 
 
 def from_slots(columns: Array, values: Array, width: int) -> Sparse:

@@ -11,7 +11,7 @@ import numpy as np
 from classifier.candidates import Gatherer
 from classifier.evaluation import HeldOut
 from classifier.lexicon import Lexicon
-from classifier.matrices import Array, blocks, in_threads, indicator, one_blas_thread, submatrices
+from classifier.matrices import Array, blocks, in_threads, one_blas_thread, submatrices
 from classifier.model import Model
 from classifier.neighbours import Index
 from classifier.ranker import FINALISTS, Lesson, Ranker, calibrating_offset, shifted
@@ -20,6 +20,7 @@ from classifier.sources import Archive, Sources
 from classifier.style import Style, best_cut
 from classifier.terms import Terms, Tokens
 from classifier.texts import Origins, Texts
+from ontology.occurrences import incidence
 
 FOLDS = 3
 ENOUGH_HELD_OUT, MOST_HELD_OUT = 5500, 10_000
@@ -68,11 +69,11 @@ def train(
 
     progress(Stage.COMPARING)
     index = Index.fit(vectors)
-    truth = indicator([[label for label, _ in header] for header in headers], len(columns))
+    truth = incidence([[label for label, _ in header] for header in headers], columns.values())
     rejected = [
         [columns[label] for label in {*each.rejected} - {*each.labels} if label in columns] for each in examples
     ]
-    archive = Archive.build(texts, truth, indicator(rejected, len(columns)), terms, index, lexicon)
+    archive = Archive.build(texts, truth, incidence(rejected, columns.values()), terms, index, lexicon)
 
     def fit_without(rows: Array) -> Gatherer:
         sources = Sources.fit(archive, ~np.isin(np.arange(len(examples)), rows), seed)

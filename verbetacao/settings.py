@@ -89,7 +89,6 @@ INSTALLED_APPS = [
     "verbetacao.accounts",
     "django.contrib.auth",
     "django.contrib.contenttypes",
-    "django.contrib.humanize",
     "django.contrib.messages",
     "django.contrib.postgres",
     "django.contrib.sessions",

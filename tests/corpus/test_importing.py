@@ -8,7 +8,8 @@ from tests.support import approve, decision, exported, row, write_rows
 from verbetacao.ahead import SecondProcess
 from verbetacao.corpus import batches, importing, merging
 from verbetacao.corpus.models import Acordao, Change, Revision, Source, Verbete
-from verbetacao.corpus.reading.records import Options, examine
+from verbetacao.corpus.reading.files import examine
+from verbetacao.corpus.reading.records import Options
 from verbetacao.errors import UserError
 from verbetacao.jobs.models import Job
 from verbetacao.jobs.running import execute, run_here

@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from verbetacao.corpus.reading import columns, dates, tables, values
-from verbetacao.corpus.reading.records import Options, examine
+from verbetacao.corpus.reading.files import examine
+from verbetacao.corpus.reading.records import Options
 from verbetacao.errors import UserError
 
 TABLE = [

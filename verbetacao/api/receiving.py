@@ -13,8 +13,8 @@ from verbetacao.corpus.batches import prepare
 from verbetacao.corpus.merging import Merger, Outcome, Result
 from verbetacao.corpus.models import MAX_EMENTA, MAX_HEADER, MAX_LABEL
 from verbetacao.corpus.reading.arguments import EXPORTED_NAMES
+from verbetacao.corpus.reading.documents import as_row, parsed
 from verbetacao.corpus.reading.records import MAX_FIELD, Reader, Record
-from verbetacao.corpus.reading.tables import as_row, parsed
 from verbetacao.corpus.writes import plain
 from verbetacao.jobs.queueing import enqueue
 

@@ -11,7 +11,8 @@ from django.utils.translation import gettext_noop
 from verbetacao.ahead import SecondProcess
 from verbetacao.corpus import batches
 from verbetacao.corpus.merging import Merger, Outcome, Result
-from verbetacao.corpus.reading.records import Options, examine
+from verbetacao.corpus.reading.files import examine
+from verbetacao.corpus.reading.records import Options
 from verbetacao.corpus.uploads import source_path
 from verbetacao.jobs.running import Run
 

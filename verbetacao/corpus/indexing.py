@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from ontology.folding import words
 from ontology.stemming import FUNCTION_WORDS, stem
+from verbetacao.bulk import append
 from verbetacao.corpus.models import Acordao, SearchEntry, Verbete
-from verbetacao.database import append
 
 # PostgreSQL keeps positions up to 16,383, and a megabyte of distinct words.
 LAST_POSITION, MAX_UNPLACED, LONGEST_WORD = 16_383, 15_000, 30

@@ -9,6 +9,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from verbetacao.accounts.models import User
+from verbetacao.bulk import insert, update
 from verbetacao.corpus import spellings
 from verbetacao.corpus.batches import Prepared
 from verbetacao.corpus.corrections import body_start
@@ -17,7 +18,6 @@ from verbetacao.corpus.models import Acordao, Action, Provenance, Source, tidy
 from verbetacao.corpus.reading.columns import FIELDS
 from verbetacao.corpus.reading.records import Record
 from verbetacao.corpus.writes import Edit, save, writing
-from verbetacao.database import insert, update
 
 
 class Result(StrEnum):

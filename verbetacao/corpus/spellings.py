@@ -10,9 +10,9 @@ from django.db.models import Max
 
 from ontology.folding import label_key
 from ontology.header import Groups, flattened
+from verbetacao.bulk import amend, insert
 from verbetacao.corpus import vocabulary
 from verbetacao.corpus.models import Entry, Spelling, Verbete, tidy
-from verbetacao.database import amend, insert
 
 
 def next_revision() -> int:

@@ -8,10 +8,10 @@ from django.db.models import Exists, OuterRef, Value
 from django.db.models.functions import Concat
 from django.utils.translation import gettext_noop
 
+from verbetacao.bulk import update
 from verbetacao.corpus import vocabulary
 from verbetacao.corpus.models import Acordao, Action, Provenance, Revision, Source
 from verbetacao.corpus.writes import Edit, save, writing
-from verbetacao.database import update
 from verbetacao.jobs.models import Job
 from verbetacao.jobs.running import Run
 

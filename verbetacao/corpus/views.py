@@ -15,7 +15,7 @@ from ontology.header import write
 from verbetacao.accounts.access import SignedInRequest, for_admins
 from verbetacao.corpus import uploads
 from verbetacao.corpus.forms import ImportForm
-from verbetacao.corpus.reading import columns, records
+from verbetacao.corpus.reading import columns, files
 from verbetacao.errors import UserError
 from verbetacao.forms import valid
 from verbetacao.jobs.models import ACTIVE, Job
@@ -50,9 +50,9 @@ def preview(request: SignedInRequest, key: UUID) -> HttpResponse:
     path = uploads.source_path("", name)
     context: dict[str, Any] = {"form": form, "name": PurePath(name).name}
     try:
-        file = records.examine(path, form.options())
+        file = files.examine(path, form.options())
     except UserError as error:
-        names = records.column_names(path)
+        names = files.column_names(path)
         context["error"] = error
     else:
         names = file.column_names

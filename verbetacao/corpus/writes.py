@@ -12,9 +12,10 @@ from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from verbetacao.accounts.models import User
+from verbetacao.bulk import append, insert, update
 from verbetacao.corpus import indexing, spellings
 from verbetacao.corpus.models import PUBLISHED, Acordao, Action, Change, Revision
-from verbetacao.database import Lock, append, exclusively, insert, update
+from verbetacao.database import Lock, exclusively
 
 SEARCHED = {"ementa", "header", "processo", "source_id"}
 BY_PEOPLE = (Action.CREATE, Action.APPROVE, Action.CORRECT, Action.RESTORE, Action.REOPEN)

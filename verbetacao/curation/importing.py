@@ -10,12 +10,12 @@ from ontology import thesaurus
 from ontology.cleaning import one_line
 from ontology.folding import label_key
 from ontology.thesaurus import Descriptor
+from verbetacao.bulk import insert, update
 from verbetacao.corpus import spellings
 from verbetacao.corpus.models import MAX_LABEL, Spelling, Verbete
 from verbetacao.corpus.uploads import source_path
 from verbetacao.corpus.writes import writing
 from verbetacao.curation import thesaurus_files
-from verbetacao.database import insert, update
 from verbetacao.errors import UserError
 from verbetacao.jobs.running import Run
 

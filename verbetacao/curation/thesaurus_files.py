@@ -11,9 +11,12 @@ from ontology.cleaning import clean, one_line
 from ontology.thesaurus import Descriptor
 from verbetacao.corpus.reading import tables, values
 from verbetacao.corpus.reading.columns import essence
+from verbetacao.corpus.reading.grids import DELIMITERS
+from verbetacao.corpus.reading.opening import MB, too_large
+from verbetacao.corpus.reading.rows import NoHeaderError
 from verbetacao.errors import UserError
 
-MAX_FILE = 200 * tables.MB
+MAX_FILE = 200 * MB
 _CODE = "(?:codigo|cod|code|id|notation|cd)"
 _TERM = "(?:verbetes?|termos?|terms?|assuntos?|descritor(?:es)?|labels?|preflabel|rotulo|titulo|item)"
 _COLUMNS = {
@@ -45,7 +48,7 @@ def read(path: Path) -> list[Descriptor]:
     if not path.is_file():
         raise UserError(_("There is no file at %s.") % path)
     if path.stat().st_size > MAX_FILE:
-        raise tables.too_large(MAX_FILE)
+        raise too_large(MAX_FILE)
     content = path.read_bytes()
     if syntax := thesaurus.skos_format(content[:4096]):
         try:
@@ -54,10 +57,10 @@ def read(path: Path) -> list[Descriptor]:
             raise UserError(_("The file is not valid SKOS: %s") % error) from error
     try:
         return _table(path)
-    except tables.NoHeaderError as error:
-        lines = [line for line in tables.lines(path) if line]
+    except NoHeaderError as error:
+        lines = [line for line in tables.as_lines(path) if line]
         # A separator in nearly every line means columns, and to guess the verbete's would import the wrong one.
-        if any(sum(mark in line for line in lines) > max(0.9 * len(lines), 1) for mark in tables.DELIMITERS):
+        if any(sum(mark in line for line in lines) > max(0.9 * len(lines), 1) for mark in DELIMITERS):
             raise UserError(_("No column looks like the verbete (found: %s). Name it “verbete”.") % error) from error
         return [Descriptor(one_line(line)) for line in lines]
 

@@ -9,8 +9,8 @@ from celery import signals
 from django.db import Error, close_old_connections
 from django.utils import timezone
 
+from verbetacao.bulk import upsert
 from verbetacao.celery import app
-from verbetacao.database import upsert
 from verbetacao.errors import ConflictError
 from verbetacao.jobs import queueing, running
 from verbetacao.jobs.models import Process

@@ -5,9 +5,9 @@ from typing import Any
 from django.db.models import F
 from django.utils.translation import gettext_noop
 
+from verbetacao.bulk import upsert
 from verbetacao.corpus import vocabulary
 from verbetacao.corpus.models import PENDING, PUBLISHED, Acordao
-from verbetacao.database import upsert
 from verbetacao.jobs.running import Run
 from verbetacao.learning.models import ModelVersion, Suggestion
 

@@ -9,8 +9,9 @@ from django.utils.translation import gettext_noop
 
 from classifier.categories import CategoryModel, Support
 from classifier.files import UnreadableModelError
-from classifier.matrices import Sparse, indicator, one_blas_thread
+from classifier.matrices import Sparse, one_blas_thread
 from classifier.model import Model
+from ontology.occurrences import incidence
 from verbetacao.corpus import vocabulary
 from verbetacao.corpus.models import PUBLISHED, Acordao
 from verbetacao.corpus.vocabulary import Vocabulary
@@ -62,7 +63,7 @@ def fit(version: ModelVersion, model: Model) -> None:
         fitted = CategoryModel.fit(
             model,
             leads,
-            indicator([in_categories.get(pk, ()) for pk in examples], len(columns)),
+            incidence([in_categories.get(pk, ()) for pk in examples], columns.values()),
             [pk in in_categories for pk in examples],
         )
     folder = storage.store(fitted, f"{version.folder}/categories")

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_noop
 
 from classifier import training as engine
 from classifier.evaluation import HeldOut
-from verbetacao.database import insert
+from verbetacao.bulk import insert
 from verbetacao.jobs.running import Run
 from verbetacao.learning.examples import TrainingSet, training_set
 from verbetacao.learning.models import Doubt

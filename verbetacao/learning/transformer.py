@@ -15,7 +15,7 @@ from classifier import files
 from classifier.blending import Blend, Blends
 from classifier.categories import CategoryModel, chosen
 from classifier.evaluation import HeldOut
-from classifier.matrices import Array, Sparse, indicator
+from classifier.matrices import Array, Sparse
 from classifier.metrics import measures
 from classifier.records import Example
 from classifier.transformer.recipe import Recipe
@@ -66,7 +66,7 @@ class Trial:
 
     def categories_of(self, examples: list[Example]) -> Sparse:
         width = len(self.engine.categoriser.hierarchy.tree.categories) if self.engine.categoriser else 0
-        return indicator([self.in_categories.get(each.id, ()) for each in examples], width)
+        return incidence([self.in_categories.get(each.id, ()) for each in examples], range(width))
 
 
 def _too_few() -> UserError:

@@ -105,6 +105,21 @@ def _refined(engine: Engine, acordao: Acordao) -> Proposal | None:
     return Proposal(stored.ranked, [engine.terms.entry(*place) for place in stored.header], stored.categories)
 
 
+def _second_look(engine: Engine, acordao: Acordao, proposal: Proposal) -> tuple[list[tuple[int, float | None]], str]:
+    """What to list for an approved decision, and what to say of it."""
+    own, terms = acordao.verbete_ids, engine.terms
+    doubt = Doubt.objects.filter(acordao=acordao).first()
+    if not doubt:
+        return [*((verbete, None) for verbete in own), *proposal.ranked[: SHOWN // 2]], ""
+    # The model in service has learned this very header, so it is the one that had not that is worth hearing.
+    blind = {now: chance for verbete, chance in doubt.ranked for now in terms.resolve(verbete) if now in terms.offered}
+    others = [pair for pair in blind.items() if pair[0] not in own][: SHOWN // 2]
+    notice = ""
+    if others and others[0][1] >= RIVAL:
+        notice = _("Without having seen this header, the model would have put “%s” in it.") % terms.label(others[0][0])
+    return [*((verbete, blind.get(verbete, 0)) for verbete in own), *others], notice
+
+
 def card(acordao: Acordao, held_by: str = "") -> Json:
     """The decision may be an unsaved one, made from pasted text."""
     found: Json = {
@@ -145,22 +160,8 @@ def card(acordao: Acordao, held_by: str = "") -> Json:
     notice = ""
     if acordao.provenance:
         proposal = engine.rerank(document_of(acordao), Verdicts(acordao.verbete_ids, acordao.rejected_ids))
-        ranked = [*((verbete, None) for verbete in acordao.verbete_ids), *proposal.ranked[: SHOWN // 2]]
+        ranked, notice = _second_look(engine, acordao, proposal)
         header, proposed = tidy(acordao.entries), []
-        # The model in service has learned this very header, so it is the one that had not that is worth hearing.
-        if doubt := Doubt.objects.filter(acordao=acordao).first():
-            blind = {
-                now: chance
-                for verbete, chance in doubt.ranked
-                for now in engine.terms.resolve(verbete)
-                if now in engine.terms.offered
-            }
-            others = [pair for pair in blind.items() if pair[0] not in acordao.verbete_ids][: SHOWN // 2]
-            ranked = [*((verbete, blind.get(verbete, 0)) for verbete in acordao.verbete_ids), *others]
-            if others and others[0][1] >= RIVAL:
-                notice = _(
-                    "Without having seen this header, the model would have put “%s” in it."
-                ) % engine.terms.label(others[0][0])
     else:
         proposal = _refined(engine, acordao) or engine.propose([document_of(acordao)])[0]
         header, proposed = proposal.header, list(proposal.proposed)

@@ -1,25 +1,23 @@
-"""A file of decisions as records, each with the problems that its row had."""
+"""From a row to a decision's record, with the problems that the row had."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
-from itertools import islice
-from pathlib import Path
+from functools import lru_cache
 from typing import Any
 
 from django.utils.translation import gettext as _
 
 from ontology import header as grammar
 from ontology import headnote
-from ontology.cleaning import clean, one_line
+from ontology.cleaning import clean
 from ontology.folding import fold
 from verbetacao.corpus.models import MAX_EMENTA, MAX_HEADER, MAX_LABEL
-from verbetacao.corpus.reading import columns, dates, tables, values
+from verbetacao.corpus.reading import columns, dates, values
 from verbetacao.corpus.reading.dates import DateOrder
-from verbetacao.errors import UserError
+from verbetacao.corpus.reading.grids import EXACT
+from verbetacao.corpus.reading.rows import Row
 
 MAX_FIELD = 600  # keeps a court's name within what an index holds
-MAX_COLUMNS = 2000
 
 
 @dataclass(frozen=True)
@@ -70,7 +68,7 @@ class Reader:
     def mapping(self, row: Mapping[str, Any]) -> dict[str, str]:
         return _mapping(tuple(row), tuple(self.options.columns.items()))
 
-    def record(self, row: tables.Row) -> Record:
+    def record(self, row: Row) -> Record:
         record = Record(row.line, row.cells, rejection=row.problem)
         if row.problem:
             return record
@@ -83,7 +81,7 @@ class Reader:
             found["data"] = dates.read(written, DateOrder(self.options.date_order or DateOrder.DAY_FIRST))
             if not found["data"]:
                 record.notes.append(_("“%s” is not a date, so the decision has none") % written[:40])
-        if isinstance(cells.get("processo"), float) and cells["processo"] >= tables.EXACT:
+        if isinstance(cells.get("processo"), float) and cells["processo"] >= EXACT:
             del found["processo"]
             record.notes.append(
                 _("the process number was stored as a number and lost its last digits, so it was left out")
@@ -152,91 +150,3 @@ def _fault(record: Record) -> str:
                 "limit": MAX_FIELD,
             }
     return ""
-
-
-@dataclass(frozen=True)
-class DecisionFile:
-    """A file that has been read through once, so that it is known to be readable and its habits are known."""
-
-    path: Path
-    reader: Reader
-    rows: int
-    column_names: list[str]
-
-    @property
-    def has_headers_in_ementas(self) -> bool:
-        """Whether to offer that option: many of the first rows without a header of their own open with one."""
-        bare = [record.values["ementa"] for record in islice(self, 100) if not record.groups and not record.rejection]
-        return sum(bool(headnote.cut(ementa)) for ementa in bare) > len(bare) / 3
-
-    def __iter__(self) -> Iterator[Record]:
-        return map(self.reader.record, _rows(self.path, self.reader.options))
-
-
-def _rows(path: Path, options: Options) -> Iterator[tables.Row]:
-    try:
-        yield from tables.read(path, partial(columns.header_score, chosen=options.columns))
-    except tables.NoHeaderError as error:
-        raise _no_ementa_column(str(error)) from None
-
-
-def _no_ementa_column(names: str) -> UserError:
-    return UserError(
-        _("No column looks like the ementa (found: %s). Name it “ementa”, or choose it with --column ementa=NAME.")
-        % (names or "–")
-    )
-
-
-def examine(path: Path, options: Options) -> DecisionFile:
-    reader, rows = Reader(options), 0
-    names: dict[str, None] = {}
-    orders: dict[DateOrder, tuple[int, str]] = {}
-    with_commas = without_commas = 0
-    for row in _rows(path, options):
-        rows += 1
-        names.update(dict.fromkeys(row.cells))
-        if len(names) > MAX_COLUMNS:
-            raise UserError(_("The file has more than the limit of %d columns.") % MAX_COLUMNS)
-        mapping = reader.mapping(row.cells)
-        written = values.text(row.cells.get(mapping.get("data", "")))
-        if order := dates.proves(written):
-            orders.setdefault(order, (row.line, written))
-        header = row.cells.get(mapping.get("header", ""))
-        if isinstance(header, str) and with_commas + without_commas < 2000 and values.as_list(header) is None:
-            pieces, by_commas = (len(grammar.parse(header[:2000], commas)) for commas in (False, True))
-            without_commas += pieces > 1
-            with_commas += pieces == 1 and by_commas > 1
-    for name, column in options.columns.items():
-        if column and column not in names:
-            raise UserError(
-                _("The file has no column “%(column)s” to read “%(field)s” from.") % {"column": column, "field": name}
-            )
-    if rows and "ementa" not in reader.mapping(names):
-        raise _no_ementa_column(", ".join(list(names)[:30]))
-    if not rows:
-        raise UserError(_("The file has no decisions."))
-    if len(orders) > 1 and not options.date_order:
-        (day_line, day), (month_line, month) = orders[DateOrder.DAY_FIRST], orders[DateOrder.MONTH_FIRST]
-        raise UserError(
-            _(
-                "Dates are day first at line %(day_line)d (%(day)s) and month first at line %(month_line)d (%(month)s). Correct the file, or choose with --date-order."
-            )
-            % {"day_line": day_line, "day": day, "month_line": month_line, "month": month}
-        )
-    settled = Options(
-        options.columns,
-        options.date_order or next(iter(orders), DateOrder.DAY_FIRST),
-        with_commas > 3 * without_commas if options.commas is None else options.commas,
-        one_line(options.tribunal),
-        options.header_in_ementa,
-    )
-    return DecisionFile(path, Reader(settled), rows, list(names))
-
-
-def column_names(path: Path) -> list[str]:
-    """For choosing by hand, in a file that could not be read unaided. Its fullest early row is taken as the header."""
-    try:
-        rows = islice(tables.read(path, lambda names: sum(map(bool, names))), 50)
-        return list(dict.fromkeys(name for row in rows for name in row.cells))[:MAX_COLUMNS]
-    except UserError:
-        return []

@@ -9,7 +9,8 @@ from classifier.records import Example
 from ontology.adjustment import TooLittleError
 from ontology.concepts import WordLists
 from ontology.folding import label_key
-from verbetacao.corpus.reading.records import Options, examine
+from verbetacao.corpus.reading.files import examine
+from verbetacao.corpus.reading.records import Options
 from verbetacao.corpus.uploads import source_path
 from verbetacao.curation import placement
 from verbetacao.errors import UserError

@@ -11,7 +11,8 @@ from verbetacao.commands import SiteCommand, replacing
 from verbetacao.corpus.batches import batched
 from verbetacao.corpus.models import Preferences
 from verbetacao.corpus.reading.arguments import add_file_arguments, file_options
-from verbetacao.corpus.reading.records import Record, examine
+from verbetacao.corpus.reading.files import examine
+from verbetacao.corpus.reading.records import Record
 from verbetacao.errors import UserError
 from verbetacao.learning import deep, serving
 from verbetacao.learning.examples import document_in
