@@ -221,3 +221,9 @@ def test_no_list_and_no_outer_key_of_a_json_document_is_dropped(read):
         {"source_id": "7", "ementa": "Uma", "secret": True},
         {"ementa": "Outra", "processo": "50012345620204047100"},
     ]
+
+
+def test_the_nan_of_a_data_frames_empty_cell_is_no_value(read):
+    rows = [{"ementa": 'O "NaN" fica.', "relator": float("nan")}, {"ementa": "Outra.", "data": float("nan")}]
+    for content in (json.dumps(rows), "\n".join(map(json.dumps, rows))):
+        assert [record.values for record in read(content)] == [{"ementa": row["ementa"]} for row in rows]

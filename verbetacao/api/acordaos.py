@@ -114,6 +114,7 @@ class Changes(Endpoint):
 class Export(FileEndpoint):
     @extend_schema(
         operation_id="export_acordaos",
+        tags=["acordaos"],
         summary="Download decisions as a file",
         parameters=[Filters, OpenApiParameter("kind", str, "path", enum=list(FORMATS))],
         responses={(200, kind.split(";")[0]): OpenApiTypes.BINARY for _, kind in FORMATS.values()} | schemas.FAILURES,

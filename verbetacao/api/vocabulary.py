@@ -67,6 +67,7 @@ class Hierarchy(Endpoint):
 class Skos(FileEndpoint):
     @extend_schema(
         operation_id="get_skos",
+        tags=["hierarchy"],
         summary="Download the vocabulary as SKOS",
         responses={(200, "text/turtle"): OpenApiTypes.STR} | schemas.FAILURES,
     )

@@ -13,6 +13,7 @@ from verbetacao.corpus.reading.opening import whole
 from verbetacao.corpus.reading.rows import HeaderScore, Row
 from verbetacao.errors import UserError
 
+_TEXT_OR_NAN = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|NaN')
 _LONG_NUMBER = re.compile(r"[:,\[]\s*-?\d{19}")
 
 
@@ -23,7 +24,9 @@ def parsed(line: str) -> Any:
     try:
         value = orjson.loads(line)
     except orjson.JSONDecodeError as error:
-        return error
+        # It is not JSON, but it is how Python writes a data frame's empty cells.
+        mended = _TEXT_OR_NAN.sub(lambda found: found[1] or "null", line) if "NaN" in line else line
+        return error if mended == line else parsed(mended)
     # orjson would round a process number that was written as a number.
     return (
         json.loads(line, parse_int=lambda digits: digits if len(digits) > 18 else int(digits))
