@@ -59,3 +59,4 @@ class Blends:
     verbetes: Blend
     categories: tuple[Blend, ...]  # one, if it improved them
     hierarchy: int  # whose categories those are
+    taught: Array  # the decisions that the transformer learned from

@@ -8,7 +8,7 @@ _ROMAN = "I II III IV V VI VII VIII IX X XI XII XIII XIV XV XVI XVII XVIII XIX X
 _POINT = re.compile(
     r"(?:^|(?<=[.;:)\"”]) )(?P<number>\d{1,2}|[IVX]{1,5})(?:[.)]| ?[-–—]) (?=[\"“]?[A-ZÀ-Ý])", re.MULTILINE
 )
-_WRAPPED = re.compile(r"(?<=[a-zà-ÿ,])\n(?=[a-zà-ÿ](?![.)]))")
+_WRAPPED = re.compile(r"(?<=[a-zà-ÿ])\n(?=[a-zà-ÿ](?![.)]))")
 
 
 def paragraphed(text: str) -> str:

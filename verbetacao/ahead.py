@@ -4,12 +4,13 @@ import multiprocessing
 import signal
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 from typing import Any, Self, TypeVar
 
 import django
 from django.utils import translation
+from django.utils.translation import gettext as _
 
 from verbetacao.errors import UserError
 
@@ -51,11 +52,24 @@ class SecondProcess:
 
     def run(self, make: Callable[[A], Iterator[T]], argument: A) -> Iterator[T]:
         """The items of `make(argument)`, which has no database. It stays one item ahead, so memory stays flat."""
-        self._pipe.send((make, argument))
-        while (item := self._pipe.recv()) is not None:
+        with _while_it_lives():
+            self._pipe.send((make, argument))
+        while True:
+            with _while_it_lives():
+                item = self._pipe.recv()
+            if item is None:
+                return
             if isinstance(item, Exception):
                 raise item
             yield item
+
+
+@contextmanager
+def _while_it_lives() -> Iterator[None]:
+    try:
+        yield
+    except (EOFError, OSError) as error:
+        raise UserError(_("A process that was helping with it stopped. Run it again.")) from error
 
 
 def _serve(pipe: "Connection[Any, Any]", language: str) -> None:

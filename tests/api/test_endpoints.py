@@ -54,13 +54,21 @@ def test_filters_forgive_letter_case_and_blanks_but_not_repeats(api, load):
 
 
 def test_groups_are_taken_as_sent_and_an_id_alone_imposes_secrecy(api):
-    sent = {"id": "1", "ementa": "Penhora do fiador.", "groups": [["Penhora", "fiador"]]}
+    sent = {"id": "1", "ementa": "Penhora do fiador.", "verbetacao": "", "groups": [["Penhora", "fiador"]]}
     (added,) = post(api, "acordaos", {"acordaos": [sent]}).json()["results"]
     assert added["published"] and exported()["1"]["groups"] == sent["groups"]
     sealing = [{"id": each, "segredo_justica": True} for each in "12"]
     receipts = post(api, "acordaos", {"acordaos": sealing}).json()["results"]
-    assert [(each["uuid"], each["result"]) for each in receipts] == [(added["uuid"], "updated"), (None, "unchanged")]
+    assert [(each["uuid"], each["result"]) for each in receipts] == [(added["uuid"], "updated"), (None, "unknown")]
     assert not exported()
+    again = post(api, "acordaos", {"acordaos": [{"uuid": added["uuid"], "segredo_justica": True}]}).json()["results"]
+    assert [(each["uuid"], each["result"]) for each in again] == [(added["uuid"], "unchanged")]
+
+
+@pytest.mark.parametrize("odd", ['"\\ud800"', "1e999", "[" * 300 + "]" * 300])
+def test_a_value_that_cannot_be_kept_is_refused(api, odd):
+    body = '{"acordaos": [{"ementa": "Penhora.", "x": ' + odd + "}]}"
+    assert post(api, "acordaos", body).json()["errors"][0]["field"] == "acordaos.0"
 
 
 def test_the_feed_sends_a_decision_once_and_refuses_another_sites_cursor(api, load):

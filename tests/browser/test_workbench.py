@@ -181,3 +181,7 @@ def test_the_browsers_back_button_opens_the_decision_before(window, trained):
     expect(page.locator("#approved")).to_be_visible()
     page.go_forward()
     expect(page.locator("#title")).to_have_text(second)
+    press(page, "t")
+    page.go_back()
+    press(page, "Escape")
+    expect(page.locator("#title")).to_have_text(first)

@@ -207,3 +207,9 @@ def test_imports_are_undone_newest_first_with_their_source_cells(load):
 
 def test_equal_rows_under_two_ids_stay_two_even_after_one_without_an_id(load):
     assert counts(load({"ementa": TEXT}, row(1, ementa=TEXT), row(2, ementa=TEXT)))[0] == 2
+
+
+def test_secrecy_reaches_a_decision_that_the_same_file_adds(load):
+    sealing = {"id": "1", "ementa": "", "sigilo": "sim", "processo": "10"}
+    load(row(1, "Penhora", processo="10"), sealing, row(1, "Outra", ementa=TEXT, processo="11"))
+    assert [item["processo"] for item in exported().values()] == ["11"]

@@ -8,10 +8,12 @@ from django.core.management import call_command
 from classifier.transformer.network import Network
 from tests.encoders import TINY, random_encoder
 from tests.support import DEMO, demo_rows, next_card
+from verbetacao.corpus.corrections import correct
+from verbetacao.corpus.models import Acordao
 from verbetacao.errors import UserError
 from verbetacao.jobs.models import Job
 from verbetacao.jobs.running import execute, run_here
-from verbetacao.learning import transformer
+from verbetacao.learning import deep, transformer
 from verbetacao.learning.models import ModelVersion, Suggestion
 
 
@@ -95,6 +97,11 @@ def test_a_kept_transformer_refines_stored_suggestions_and_the_cpu_part_stands_i
     retrained = ModelVersion.objects.get(current=True)
     assert retrained.encoder == encoder and retrained.folder != version.folder
     assert Job.objects.filter(kind="transformer").count() == 1
+
+    taught = Acordao.objects.get(pk=deep.load(retrained.transformer_folder)[1].taught[0])
+    correct(taught.pk, taught.version, {"secret": True}, editor.user)
+    run_here("train")
+    assert not ModelVersion.objects.get(current=True).encoder
 
 
 def test_suggest_refuses_to_use_a_transformer_that_is_not_there(trained, tmp_path):

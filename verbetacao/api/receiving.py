@@ -60,22 +60,24 @@ def receive(body: Any, user: User | None) -> list[dict[str, Any]]:
 
 def _record(number: int, raw: dict[str, Any], values: dict[str, Any]) -> Record:
     # Other keys are kept with the source, and one that speaks of secrecy is heeded however it is spelled.
-    cells = parsed(json.dumps({"ementa": ""} | raw | {name: plain(value) for name, value in values.items()}))
-    if cells.get("groups") and not cells.get("verbetacao"):
-        cells["verbetes"] = cells["groups"]
-    record = Reader().record(as_row(number, cells))
-    has_text = any(map(str.isalnum, record.values.get("ementa", "")))
-    if record.rejection and (has_text or not (record.values.get("secret") and "source_id" in record.values)):
+    cells = {"ementa": ""} | raw | {name: plain(value) for name, value in values.items()}
+    # Only a row of our own export keeps `groups` as such, which marks it as no source.
+    if cells.get("groups") and not (cells.get("uuid") and cells.get("verbetacao")):
+        cells["verbetes"] = cells.pop("groups")
+    record = Reader().record(as_row(number, parsed(json.dumps(cells))))
+    is_blank = not cells["ementa"].strip()
+    only_seals = is_blank and record.values.get("secret") and (cells.get("id") or cells.get("uuid"))
+    if record.rejection and not only_seals:
         raise ValidationError(
-            {"acordaos": {str(number): record.rejection if has_text else {"ementa": record.rejection}}}
+            {"acordaos": {str(number): {"ementa": record.rejection} if is_blank else record.rejection}}
         )
     return record
 
 
 def _receipt(outcome: Outcome) -> dict[str, Any]:
-    acordao, result = outcome.acordao, outcome.result
-    if not acordao:
-        acordao, result = (outcome.sealed[0], Result.UPDATED) if outcome.sealed else (None, Result.UNCHANGED)
+    acordao, result = outcome.acordao or outcome.secret, outcome.result.value
+    if not outcome.acordao:
+        result = "updated" if outcome.sealed else "unchanged" if acordao else "unknown"
     return {
         "uuid": acordao and acordao.uuid,
         "result": result,

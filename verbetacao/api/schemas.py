@@ -70,8 +70,8 @@ RECEIPTS = shape(
     "Receipts",
     results=shape(
         "Receipt", True,
-        uuid=s.UUIDField(allow_null=True, help_text="Null if it only asked for secrecy, and there was nothing to seal."),
-        result=s.ChoiceField(["added", "updated", "unchanged"]),
+        uuid=s.UUIDField(allow_null=True, help_text="Null if the result is `unknown`."),
+        result=s.ChoiceField(["added", "updated", "unchanged", "unknown"], help_text="`unknown`: it only asked for secrecy, and no decision has that court and id."),
         published=s.BooleanField(help_text="False while it awaits review, or is secret or withdrawn: the API does not give it then."),
         conflicts=texts(help_text="Fields that differ from the site's, which were kept."),
     ),

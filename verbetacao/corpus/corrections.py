@@ -54,5 +54,5 @@ def restore_header(revision: Revision, version: int, user: User) -> None:
 def reopen(acordao_id: int, version: int, user: User) -> None:
     """Take back an approval. The decision leaves the exports and awaits review; its header stays in the history."""
     with writing():
-        values = {"header": [], "provenance": Provenance.NONE.value, "rejected_ids": [], "category_verdicts": {}}
+        values = {"header": [], "provenance": Provenance.NONE.value}
         save([Edit(unchanged_since(acordao_id, version), values)], Action.REOPEN, user)

@@ -90,13 +90,11 @@ class Matcher:
         """A court that seals a decision often blanks or replaces its ementa, so the id is enough, unless the process differs."""
         if not record.values.get("secret"):
             return []
+        if exported := self.by_uuid.get(_our_uuid(record)):
+            return [exported]
         number = _number(record.values.get("processo", ""))
         return [
-            each
-            for each in self.by_id.get(id_key, [])
-            if each.acordao.pk
-            and not each.acordao.secret
-            and (not number or _number(each.acordao.processo) in ("", number))
+            each for each in self.by_id.get(id_key, []) if not number or _number(each.acordao.processo) in ("", number)
         ]
 
     def match(self, record: Record, id_key: int | None, content: int) -> Source | None:

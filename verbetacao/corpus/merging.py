@@ -33,7 +33,8 @@ class Outcome:
     result: Result
     acordao: Acordao | None = None
     conflicts: list[str] = field(default_factory=list)  # fields left as they were
-    sealed: list[Acordao] = field(default_factory=list)  # those that it put under secrecy
+    secret: Acordao | None = None  # one that it says is under secrecy, though its row may have been rejected
+    sealed: bool = False  # that was news
 
     @property
     def conflict(self) -> str:
@@ -68,6 +69,15 @@ class Plan:
 Plans = dict[int, Plan]  # by the identity of the source's object, since a new one has no id yet
 
 
+def _seal(source: Source, outcome: Outcome, plans: Plans) -> None:
+    outcome.secret = source.acordao
+    if source.acordao.secret or (id(source) in plans and plans[id(source)].changes.get("secret")):
+        return
+    plans.setdefault(id(source), Plan(source)).changes["secret"] = outcome.sealed = True
+    if source.acordao is not outcome.acordao:
+        outcome.record.notes.append(_("the decision that the site has under this id was put under secrecy"))
+
+
 @dataclass
 class Merger:
     """Merges the records of one file."""
@@ -88,12 +98,7 @@ class Merger:
             ]
             for outcome, each in zip(outcomes, batch, strict=True):
                 for source in self.matcher.to_seal(each.record, each.keys.id):
-                    plans.setdefault(id(source), Plan(source)).changes["secret"] = True
-                    outcome.sealed.append(source.acordao)
-                    if source.acordao is not outcome.acordao:
-                        outcome.record.notes.append(
-                            _("the decision that the site has under this id was put under secrecy")
-                        )
+                    _seal(source, outcome, plans)
             if self.dry_run:
                 self.matcher.unsaved += [plan.source for plan in plans.values() if not plan.source.acordao.pk]
             else:
@@ -109,9 +114,9 @@ class Merger:
         if source is None:
             source = Source(row=record.row, digests=digests, id_key=id_key, fingerprint=content)
             # Assigning would link them both ways, and leave every batch to the slow collector of cycles.
-            Source.acordao.field.set_cached_value(source, Acordao())
+            Source.acordao.field.set_cached_value(source, Acordao(processo=offered.get("processo", "")))
             self.matcher.add(source)
-            plans[id(source)] = Plan(source, offered, record.values.get("body_start", 0))
+            plans[id(source)] = Plan(source, dict(offered), record.values.get("body_start", 0))
             return Outcome(record, Result.ADDED, source.acordao)
 
         acordao = source.acordao

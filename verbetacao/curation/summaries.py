@@ -61,7 +61,8 @@ def summarise(tree: Tree) -> dict[str, Any]:
     roots = {key: category for category in tree.categories for key in tree.roots(category)[:MOST_MEASURED]}
     sample = matrix[:: matrix.shape[0] // MEASURED_ON + 1]
     groups = np.array(list(roots.values()))
-    cohesion = cohesions(association((sample @ (concepts @ incidence([[key] for key in keys], roots))).sign()), groups)
+    to_roots = concepts @ incidence([[key] for key in keys], roots)
+    cohesion = cohesions(association((sample @ to_roots).sign()), groups)
 
     def described(column: int, category: int) -> dict[str, Any]:
         its = by_use[members.indices[members.indptr[column] : members.indptr[column + 1]]].tolist()

@@ -2,6 +2,7 @@
 
 import time
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -20,6 +21,7 @@ from classifier.metrics import measures
 from classifier.records import Example
 from classifier.transformer.recipe import Recipe
 from ontology.occurrences import incidence
+from verbetacao.corpus.models import VISIBLE, Acordao
 from verbetacao.errors import UserError
 from verbetacao.jobs.running import Run
 from verbetacao.learning import categories, deep, promotion, serving, storage, tuning
@@ -47,11 +49,12 @@ class Trial:
     started: float
 
     @classmethod
-    def begin(cls) -> Self:
+    def begin(cls, unfit: Sequence[int] = ()) -> Self:
+        """`unfit` decisions are not judged: an earlier encoder learned them, in the fold that they then had."""
         started, engine = time.monotonic(), serving.engine()
         examples, held = {example.id: example for example in training_set().examples}, engine.model.held_out
         first_fold = held.folds == held.folds.min(initial=99)
-        kept = first_fold & np.isin(held.ids, list(examples))
+        kept = first_fold & np.isin(held.ids, list(examples)) & ~np.isin(held.ids, unfit)
         if min(kept.sum(), 6 * (kept & held.scored).sum(), 2 * (kept & ~held.scored).sum()) < MIN_HELD_OUT:
             raise _too_few()
         held, aside = held.select(kept), set(held.ids[first_fold].tolist())
@@ -67,6 +70,15 @@ class Trial:
     def categories_of(self, examples: list[Example]) -> Sparse:
         width = len(self.engine.categoriser.hierarchy.tree.categories) if self.engine.categoriser else 0
         return incidence([self.in_categories.get(each.id, ()) for each in examples], range(width))
+
+
+@dataclass(frozen=True)
+class Tuned:
+    network: "Network"
+    encoder: str
+    verbetes: Array  # its outputs are for these, and then for the hierarchy's categories
+    hierarchy: int
+    taught: Array
 
 
 def _too_few() -> UserError:
@@ -94,30 +106,34 @@ def add(run: Run, **options: Any) -> dict[str, Any]:
         fitting = FineTuning(recipe, _texts(trial.taught), targets(trial.taught), checkpoint)
         validation = [each for each, scored in zip(trial.tested, trial.held.scored, strict=True) if not scored][:1000]
         fitting.run(_texts(validation), targets(validation), lambda history: tuning.show(run, history))
-        return _weigh(run, trial, fitting.best_network(), recipe.encoder, np.array(verbetes), trial.hierarchy_id)
+        taught = np.array([each.id for each in trial.taught])
+        tuned = Tuned(fitting.best_network(), recipe.encoder, np.array(verbetes), trial.hierarchy_id, taught)
+        return _weigh(run, trial, tuned)
 
 
 def carry_over(run: Run, version: int) -> dict[str, Any]:
-    """After a retraining: try an earlier version's encoder, as it is, with the new model.
-
-    Texts keep their folds as an archive grows, so it has still not learned from those that it is judged on.
-    """
+    """After a retraining: try an earlier version's encoder, as it is, with the new model."""
     earlier = ModelVersion.objects.get(pk=version)
+    if serving.engine().version.transformer_folder:
+        return {}
     if not earlier.usable:
         raise UserError(_("This model's files are no longer available."))
-    with tuning.fine_tuning(run):
+    with tuning.using_an_encoder(run):
         network, blends = deep.load(earlier.transformer_folder)
-        return _weigh(run, Trial.begin(), network, earlier.encoder, blends.verbetes.ids, blends.hierarchy)
+        if Acordao.objects.filter(pk__any=blends.taught.tolist()).exclude(VISIBLE).exists():
+            run.warn(_("The transformer learned from a decision that is now secret or withdrawn. Add a new one."))
+            return {}
+        tuned = Tuned(network, earlier.encoder, blends.verbetes.ids, blends.hierarchy, blends.taught)
+        return _weigh(run, Trial.begin(unfit=blends.taught.tolist()), tuned)
 
 
-def _weigh(run: Run, trial: Trial, network: "Network", encoder: str, verbetes: Array, hierarchy: int) -> dict[str, Any]:
-    """The network's outputs are for these verbetes, and then for that hierarchy's categories."""
+def _weigh(run: Run, trial: Trial, tuned: Tuned) -> dict[str, Any]:
     run.progress(gettext_noop("Comparing with the model in service"), 0.99)
-    engine, held, tested = trial.engine, trial.held, trial.tested
+    engine, held, tested, network = trial.engine, trial.held, trial.tested, tuned.network
     outputs = network.log_odds(network.tokenise(_texts(tested)))
     headers, learn = {each.id: set(each.labels) for each in tested}, ~held.scored
     hits = np.array([np.isin(labels, each.labels) for labels, each in zip(held.labels, tested, strict=True)])
-    blend = Blend.fit(verbetes, 0, held.labels[learn], held.probabilities[learn], outputs[learn], hits[learn])
+    blend = Blend.fit(tuned.verbetes, 0, held.labels[learn], held.probabilities[learn], outputs[learn], hits[learn])
     labels, chances = blend.rerank(held.labels, held.probabilities, outputs)
     blended = replace(held, labels=labels, probabilities=chances, proposed=engine.model.style.proposed(chances))
     before, after = held.judge(headers), blended.judge(headers)
@@ -126,16 +142,16 @@ def _weigh(run: Run, trial: Trial, network: "Network", encoder: str, verbetes: A
         run.warn(_("The transformer does not clearly improve the model in service, which goes on without it."))
         return result
 
-    fitted = engine.categoriser and hierarchy == trial.hierarchy_id and engine.categoriser.model
+    fitted = engine.categoriser and tuned.hierarchy == trial.hierarchy_id and engine.categoriser.model
     of_categories = _category_blend(fitted, held, outputs, trial.categories_of(tested).toarray() > 0) if fitted else ()
 
     def write(folder: Path) -> None:
         network.save(folder)
-        files.save(Blends(blend, of_categories, hierarchy), folder)
+        files.save(Blends(blend, of_categories, tuned.hierarchy, tuned.taught), folder)
 
     folder = storage.store_files(write, f"{engine.version.folder}/transformer")
     version = promotion.add_transformer(
-        engine.version.pk, encoder, folder, result["before"], result["after"], time.monotonic() - trial.started
+        engine.version.pk, tuned.encoder, folder, result["before"], result["after"], time.monotonic() - trial.started
     )
     run.warn(_("The transformer was added, as model %d.") % version.pk)
     if version.current:

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_noop
 
 from classifier.transformer.recipe import EncoderError
 from verbetacao.errors import UserError
-from verbetacao.jobs.models import ACTIVE, Job
+from verbetacao.jobs.models import ACTIVE, Job, State
 from verbetacao.jobs.running import Run
 from verbetacao.learning import storage
 from verbetacao.tags import duration, number
@@ -29,18 +29,25 @@ def has_torch() -> bool:
 
 
 @contextmanager
-def fine_tuning(run: Run) -> Iterator[Path]:
-    """Gives the checkpoint's path, which is in the shared storage so that any worker can resume from it."""
+def using_an_encoder(run: Run) -> Iterator[None]:
     if not has_torch():
         raise UserError(_("This needs torch and transformers. Install them with: pip install '.[bert]'"))
-    # That of the last job to fail stays too, for its retry.
-    wanted = [*Job.objects.filter(state__in=ACTIVE), *Job.objects.filter(kind=run.job.kind, state="failed")[:1]]
-    storage.keep_only("checkpoints", {f"checkpoints/{job.pk}" for job in wanted})
     run.progress(gettext_noop("Loading the encoder"), 0)
     try:
-        yield Path(default_storage.path(f"checkpoints/{run.job.pk}/last.safetensors"))
+        yield
     except EncoderError as error:
         raise UserError(str(error)) from error
+
+
+@contextmanager
+def fine_tuning(run: Run) -> Iterator[Path]:
+    """Gives the checkpoint's path, which is in the shared storage so that any worker can resume from it."""
+    with using_an_encoder(run):
+        # That of the last job of each kind to fail stays too, for its retry.
+        failed = Job.objects.filter(state=State.FAILED).order_by("kind", "-pk").distinct("kind")
+        wanted = [*Job.objects.filter(state__in=ACTIVE), *failed]
+        storage.keep_only("checkpoints", {f"checkpoints/{job.pk}" for job in wanted})
+        yield Path(default_storage.path(f"checkpoints/{run.job.pk}/last.safetensors"))
     storage.remove(f"checkpoints/{run.job.pk}")
 
 

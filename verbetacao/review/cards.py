@@ -173,6 +173,8 @@ def card(acordao: Acordao, held_by: str = "") -> Json:
         "notice": notice,
         "header": entries(header, engine.terms),
         "proposed": proposed,
+        # One that was sent back to review keeps its verdicts, and the model may propose against them.
+        "rejected": [verbete for verbete in acordao.rejected_ids if verbete not in proposed],
     }
     return (
         found

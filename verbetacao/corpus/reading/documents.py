@@ -36,7 +36,13 @@ def parsed(line: str) -> Any:
 
 
 def as_row(line: int, record: Any) -> Row:
-    return Row(line, record) if isinstance(record, dict) else Row(line, {}, _("not a valid JSON object"))
+    if not isinstance(record, dict):
+        return Row(line, {}, _("not a valid JSON object"))
+    try:
+        orjson.dumps([[[record]]])  # as deep as the history nests it
+    except orjson.JSONEncodeError:
+        return Row(line, {}, _("its values are nested too deeply to be kept"))
+    return Row(line, record)
 
 
 def document_rows(text: IO[str], score: HeaderScore) -> Iterator[Row]:

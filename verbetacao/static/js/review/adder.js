@@ -45,6 +45,7 @@ export function setUpAdder({ expected, add, fail }) {
       fail(failure);
     }
     [searching, selected] = [false, 0];
+    if (document.activeElement !== input) options = [];
     list.removeAttribute("aria-busy");
     draw();
   }

@@ -13,6 +13,7 @@ const MOST_SKIPPED = 2000;
 export class Session {
   review = null; // the open decision: { card, board, draft, focus, opened }
   busy = false;
+  path = location.pathname; // the address of what is on screen
   skipped = [];
   visited = [];
   lastActive = Date.now();
@@ -20,7 +21,7 @@ export class Session {
   constructor(setup) {
     this.setup = setup;
     setInterval(() => this.renew(), RENEW_EVERY);
-    addEventListener("popstate", () => this.step(() => this.open({ uuid: location.pathname.split("/")[2] || null })));
+    addEventListener("popstate", () => this.followAddress());
     addEventListener("pagehide", () => this.uuid && post("leave", { uuid: this.uuid }, { keepalive: true }).catch(() => {}));
   }
 
@@ -40,8 +41,9 @@ export class Session {
     const left = this.uuid;
     this.review = card ? { card, draft, board: new Board(card), focus: { key: null, place: -1 }, opened: performance.now() } : null;
     // So that a reload, signing in again and the browser's Back button all come to the right decision.
-    const path = `/review/${card ? `${card.uuid}/` : ""}`;
-    if ((!card || card.uuid) && path !== location.pathname) history[left ? "pushState" : "replaceState"](null, "", path + location.search);
+    const path = card && !card.uuid ? this.path : `/review/${card ? `${card.uuid}/` : ""}`;
+    if (location.pathname === this.path && path !== this.path) history[left ? "pushState" : "replaceState"](null, "", path + location.search);
+    this.path = path;
     if (!card) return renderEmpty(empty);
     renderCard(card);
     this.draw();
@@ -75,7 +77,22 @@ export class Session {
     } finally {
       this.busy = false;
       $("main").removeAttribute("aria-busy");
+      this.followAddress();
     }
+  }
+
+  /** After the browser's Back or Forward, once any step under way is over. */
+  followAddress() {
+    const wanted = location.pathname;
+    if (wanted === this.path) return;
+    this.step(async () => {
+      try {
+        await this.open({ uuid: wanted.split("/")[2] || null });
+      } finally {
+        // It failed, or the queue's address gave a decision.
+        if (location.pathname === wanted) history.replaceState(null, "", this.path + location.search);
+      }
+    });
   }
 
   async open(subject = {}) {
