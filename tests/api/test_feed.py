@@ -5,6 +5,7 @@ from django.db import connection
 
 from docs.mirror import catch_up
 from tests.support import decision, demo_rows, edit_tree, exported, import_rows, row
+from verbetacao.api import acordaos
 from verbetacao.corpus import spellings
 from verbetacao.corpus.corrections import correct
 from verbetacao.corpus.models import Action, Entry, Provenance
@@ -14,8 +15,9 @@ from verbetacao.jobs.running import run_here
 
 
 def test_a_mirror_of_the_feed_equals_the_export_despite_slow_concurrent_writers(
-    transactional_db, demo, api, editor, tmp_path
+    transactional_db, demo, api, editor, tmp_path, monkeypatch
 ):
+    monkeypatch.setattr(acordaos, "MOST_PASSED_OVER", 40)
     mirror = {"cursor": 0, "acordaos": {}}
 
     def pk(label):

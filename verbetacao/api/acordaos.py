@@ -23,6 +23,8 @@ from verbetacao.corpus.reading.records import MAX_FIELD
 from verbetacao.corpus.writes import last_change
 from verbetacao.database import snapshot
 
+MOST_PASSED_OVER = 20_000
+
 
 class Filters(schemas.Serializer):
     q = schemas.text(required=False, max_length=500, help_text='Words, "a phrase", -excluded, or a process number.')
@@ -86,6 +88,21 @@ class OneAcordao(Endpoint):
         return Response(exporter.item(row))
 
 
+def _latest_changes(asked: dict[str, Any]) -> tuple[list[dict[str, Any]], bool]:
+    """Without those that a later one supersedes, which would only send the same decision twice.
+
+    A page looks at only so many. It then ends on the last of them, superseded or not, so that it is never empty.
+    """
+    changes: QuerySet[Any, Any] = Change.objects.values("pk", "acordao", "acordao__uuid")
+    reach = Change.objects.filter(pk__gt=asked["cursor"]).order_by("pk").values_list("pk", flat=True)
+    end = reach[MOST_PASSED_OVER:].first()
+    latest = changes.exclude(Exists(Change.objects.filter(acordao=OuterRef("acordao"), pk__gt=OuterRef("pk"))))
+    if end is None:
+        return take(latest, asked)
+    found, more = take(latest.filter(pk__lt=end), asked)
+    return found if more or len(found) == asked["page_size"] else [*found, changes.get(pk=end)], True
+
+
 class Changes(Endpoint):
     @extend_schema(
         operation_id="list_changes",
@@ -96,13 +113,11 @@ class Changes(Endpoint):
     )
     @snapshot()
     def get(self, request: Request) -> Response:
-        """The decisions that changed after `cursor`, each once, in the order of its last change. Keep the answer's `cursor` for the next call."""
+        """The decisions that changed after `cursor`, in the order of their last changes. Keep the answer's `cursor` for the next call."""
         asked, exporter = parameters(PageQuery, request), Exporter()
         if asked["cursor"] > last_change():
             raise ValidationError({"cursor": "This site never gave that cursor. Start the mirror afresh from 0."})
-        # A change that a later one supersedes would only send the same decision twice.
-        later = Change.objects.filter(acordao=OuterRef("acordao"), pk__gt=OuterRef("pk"))
-        changes, more = take(Change.objects.exclude(Exists(later)).values("pk", "acordao", "acordao__uuid"), asked)
+        changes, more = _latest_changes(asked)
         uuids = {change["acordao"]: change["acordao__uuid"] for change in changes}
         # Always as it is now, so that the text of one that has become secret is never replayed.
         now = {row["pk"]: exporter.item(row) for row in exporter.rows(Acordao.objects.filter(PUBLISHED, pk__any=uuids))}
