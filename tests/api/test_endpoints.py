@@ -46,6 +46,13 @@ def test_posting_is_idempotent_and_heeds_secrecy(api):
     assert [each["label"] for each in api.get("/api/v1/verbetes/").json()["results"]] == ["Penhora", "Fiador"]
 
 
+def test_only_an_id_may_be_a_number(api):
+    assert post(api, "acordaos", {"acordaos": [row(1) | {"id": 1}]}).status_code == 200 and decision("1")
+    for wrong in ({"ementa": 5}, {"segredo_justica": 0}):
+        (error,) = post(api, "acordaos", {"acordaos": [row(2) | wrong]}).json()["errors"]
+        assert error["field"] == f"acordaos.0.{next(iter(wrong))}"
+
+
 def test_filters_forgive_letter_case_and_blanks_but_not_repeats(api, load):
     load(row(1, "Penhora", tribunal="STF"), row(2, "Hipoteca", tribunal="STJ"))
     assert [each["id"] for each in api.get("/api/v1/acordaos/?tribunal=stf&q=").json()["results"]] == ["1"]

@@ -90,3 +90,8 @@ def test_a_decision_sent_back_to_review_stays_there_through_an_import(load, edit
     assert [change["deleted"] for change in api.get("/api/v1/changes/").json()["results"]] == [True]
     editor.post(f"/revisions/{decision(1).revisions.last().pk}/restore/{decision(1).version}/")
     assert exported()["1"]["verbetes"] == ["Penhora"]
+
+
+def test_a_fraction_is_searched_for_as_its_digits(load, editor):
+    load(row(1, ementa="Redução de ¼ da pena."), row(2))
+    assert [each.source_id for each in editor.get("/acordaos/", {"q": "¼"}).context["page"]] == ["1"]

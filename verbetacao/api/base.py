@@ -34,9 +34,16 @@ class Missing(Endpoint):
         raise NotFound("There is no such endpoint; /api/docs/ lists them. Mind the final slash.")
 
 
+class Digits(serializers.IntegerField):
+    """DRF's own field takes `1.0` and `1_0` too."""
+
+    def to_internal_value(self, data: Any) -> int:
+        return super().to_internal_value(data if data.isascii() and data.isdigit() else "")
+
+
 class PageQuery(serializers.Serializer[None]):
-    cursor = serializers.IntegerField(default=0, min_value=0, max_value=2**62, help_text="From the last page's `next`.")
-    page_size = serializers.IntegerField(default=200, min_value=1, max_value=1000)
+    cursor = Digits(default=0, min_value=0, max_value=2**62, help_text="From the last page's `next`.")
+    page_size = Digits(default=200, min_value=1, max_value=1000)
 
 
 def checked(kind: type[serializers.Serializer[None]], values: Any) -> dict[str, Any]:

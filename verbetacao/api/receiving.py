@@ -31,16 +31,17 @@ SENT = schemas.shape(
     ementa=schemas.text(
         required=False, max_length=MAX_EMENTA, help_text="Needed, except to put a known `id` under secrecy."
     ),
+    id=schemas.text(schemas.Identifier, required=False, max_length=MAX_FIELD),
     **{
         name: schemas.text(required=False, max_length=MAX_FIELD)
-        for name in ("id", "tribunal", "orgao", "relator", "processo")
+        for name in ("tribunal", "orgao", "relator", "processo")
     },
     data=serializers.DateField(required=False, allow_null=True),
     url=schemas.text(required=False, max_length=2000),
     verbetacao=schemas.text(required=False, max_length=20_000, help_text="A header, in any form, counts as approved."),
     verbetes=_labels(required=False),
     groups=serializers.ListField(child=_labels(), required=False, max_length=MAX_HEADER),
-    segredo_justica=serializers.BooleanField(required=False),
+    segredo_justica=schemas.Flag(required=False),
 )
 
 

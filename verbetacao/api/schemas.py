@@ -2,14 +2,35 @@
 
 from typing import Any
 
-from drf_spectacular.utils import OpenApiResponse, inline_serializer
+from drf_spectacular.utils import OpenApiResponse, extend_schema_field, inline_serializer
 from rest_framework import serializers as s
 
 Serializer = s.Serializer[None]
 
 
-def text(**options: Any) -> s.CharField:
-    return s.CharField(allow_blank=True, trim_whitespace=False, **options)
+class Text(s.CharField):
+    """DRF's own field takes a number too, which the schema says that it does not."""
+
+    kinds: tuple[type, ...] = (str,)
+
+    def to_internal_value(self, data: Any) -> str:
+        if type(data) not in self.kinds:
+            self.fail("invalid")
+        return super().to_internal_value(data)
+
+
+@extend_schema_field({"oneOf": [{"type": "string"}, {"type": "integer"}]})
+class Identifier(Text):
+    kinds = (str, int)
+
+
+class Flag(s.BooleanField):
+    def to_internal_value(self, data: Any) -> bool:
+        return data if isinstance(data, bool) else self.fail("invalid")
+
+
+def text(kind: type[Text] = Text, allow_blank: bool = True, **options: Any) -> Text:
+    return kind(allow_blank=allow_blank, trim_whitespace=False, **options)
 
 
 def texts(**options: Any) -> s.ListField:

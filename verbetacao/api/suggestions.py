@@ -22,7 +22,7 @@ from verbetacao.learning.lines import line
 MOST_TEXTS, MOST_CHARACTERS = 200, 2 * MAX_EMENTA
 TEXT = schemas.shape(
     "Text",
-    ementa=serializers.CharField(max_length=MAX_EMENTA, trim_whitespace=False),
+    ementa=schemas.text(max_length=MAX_EMENTA, allow_blank=False),
     tribunal=schemas.text(required=False, max_length=MAX_FIELD),
     data=serializers.DateField(required=False, allow_null=True),
 )
@@ -30,7 +30,7 @@ TEXT = schemas.shape(
 
 class Asking(schemas.Serializer):
     texts = type(TEXT)(many=True, min_length=1, max_length=MOST_TEXTS)
-    evidence = serializers.BooleanField(
+    evidence = schemas.Flag(
         default=True, help_text="Without it the answer is quicker, and its passages and similar decisions are empty."
     )
 

@@ -57,7 +57,7 @@ class Query:
                 f" <{place - before}> {each}" for (before, _last), (place, each) in pairwise(placed)
             )
             if len(folded) > 1 and all(word.isdigit() for word in folded):
-                clause = f"{clause} | {digits(typed)}"
+                clause = f"{clause} | {digits(''.join(folded))}"
             clauses.append(f"{'!' if term['minus'] else ''}({clause})")
             if not term["minus"]:
                 wanted.update(each for _place, each in placed)
