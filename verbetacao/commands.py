@@ -19,6 +19,11 @@ class SiteCommand(BaseCommand):
     requires_system_checks: list[str] = []  # noqa: RUF012
 
 
+def refuse_overwriting(file: Path | None, output: Path | None) -> None:
+    if file and output and output.resolve() == file.resolve():
+        raise UserError("The output would overwrite the input. Choose another --output.")
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
     """A private file that takes the path's place only once it is whole."""

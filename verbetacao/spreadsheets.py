@@ -21,9 +21,14 @@ def csv_lines(rows: Iterable[Iterable[object]]) -> bytes:
     return text.getvalue().encode()
 
 
+def csv_file(rows: Iterable[Iterable[object]]) -> bytes:
+    """A file's start. Without the byte-order mark, a spreadsheet misreads the accents."""
+    return codecs.BOM_UTF8 + csv_lines(rows)
+
+
 def unescaped(cell: str) -> str:
     return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
 
 
 def csv_response(name: str, rows: Iterable[Iterable[object]]) -> HttpResponse:
-    return attachment(name, codecs.BOM_UTF8 + csv_lines(rows), "text/csv; charset=utf-8")
+    return attachment(name, csv_file(rows), "text/csv; charset=utf-8")

@@ -1,6 +1,5 @@
 """Decisions as they leave the site. Only the fields named here, and those that an admin adds, ever do."""
 
-import codecs
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from tempfile import TemporaryFile
@@ -16,7 +15,7 @@ from verbetacao.corpus import vocabulary
 from verbetacao.corpus.models import VISIBLE, Acordao, Preferences
 from verbetacao.curation import placement
 from verbetacao.errors import UserError
-from verbetacao.spreadsheets import csv_lines
+from verbetacao.spreadsheets import csv_file, csv_lines
 
 # In the order of Kollemata's own export, and then ours.
 COLUMNS = (
@@ -119,7 +118,7 @@ def as_jsonl(items: Iterable[Item], extra: list[str]) -> Iterator[bytes]:
 
 
 def as_csv(items: Iterable[Item], extra: list[str]) -> Iterator[bytes]:
-    yield codecs.BOM_UTF8 + csv_lines([_titles(extra)])
+    yield csv_file([_titles(extra)])
     for chunk in _chunks(items):
         yield csv_lines(map(_cells, chunk))
 

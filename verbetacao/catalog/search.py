@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -15,7 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from ontology.folding import label_key, words
 from verbetacao.accounts.models import User
 from verbetacao.corpus import spellings, vocabulary
-from verbetacao.corpus.indexing import digits, lexeme
+from verbetacao.corpus.indexing import digits, lexeme, lexemes_of
 from verbetacao.corpus.models import PENDING, VISIBLE, Acordao
 from verbetacao.curation import placement
 from verbetacao.database import scalar
@@ -66,7 +65,7 @@ class Query:
     def _matches(self, text: str) -> list[re.Match[str]]:
         if not self.lexemes:
             return []
-        return [word for word in _WORD.finditer(text) if not self.lexemes.isdisjoint(_lexemes(word[0]))]
+        return [word for word in _WORD.finditer(text) if not self.lexemes.isdisjoint(lexemes_of(word[0]))]
 
     def marked(self, text: str) -> SafeString:
         pieces, start = [], 0
@@ -80,11 +79,6 @@ class Query:
         start = text.rfind(" ", 0, first - LEAD) + 1 if first > EXCERPT - LEAD else 0
         end = len(text) if len(text) <= start + EXCERPT else max(text.rfind(" ", start, start + EXCERPT), start + LEAD)
         return self.marked(("… " if start else "") + text[start:end] + (" …" if end < len(text) else ""))
-
-
-@lru_cache(maxsize=100_000)
-def _lexemes(typed: str) -> tuple[str, ...]:
-    return tuple(map(lexeme, words(typed)))
 
 
 def seen_by(user: User) -> QuerySet[Acordao]:

@@ -27,7 +27,8 @@ def prepare(record: Record) -> Prepared:
     if record.groups:
         offered["header"] = record.groups
     digests = {name: zlib.crc32(str(value).encode()) for name, value in offered.items()}
-    return Prepared(record, keys(record.values, ementa), offered, digests, indexing.of_ementa(ementa))
+    indexed = "" if record.rejection else indexing.of_ementa(ementa)
+    return Prepared(record, keys(record.values, ementa), offered, digests, indexed)
 
 
 def batched(records: Iterable[Record]) -> Iterator[list[Record]]:

@@ -23,6 +23,12 @@ def lexeme(word: str) -> str:
     return word[:LONGEST_WORD] if word.isdigit() else " ".join(words(stem(word[:LONGEST_WORD])))
 
 
+@lru_cache(maxsize=100_000)
+def lexemes_of(text: str) -> tuple[str, ...]:
+    """For short texts that recur, such as a label or a word as it was typed."""
+    return tuple(map(lexeme, words(text)))
+
+
 def digits(processo: str) -> str:
     """So that a process number is found with or without its punctuation."""
     return re.sub(r"[^0-9]", "", processo)[:LONGEST_WORD]
@@ -44,11 +50,6 @@ def of_ementa(ementa_words: Sequence[str]) -> str:
     return _placed(list(map(lexeme, ementa_words)), HEADER_POSITIONS, LAST_POSITION)
 
 
-@lru_cache(maxsize=50_000)
-def _of_label(label: str) -> tuple[str, ...]:
-    return tuple(map(lexeme, words(label)))
-
-
 def index(acordaos: Sequence[Acordao], replace: bool = True, ready: Mapping[str, str] | None = None) -> None:
     """`ready` has `of_ementa` for any ementas that it has been worked out for."""
     if not acordaos:
@@ -59,7 +60,7 @@ def index(acordaos: Sequence[Acordao], replace: bool = True, ready: Mapping[str,
     def vector(each: Acordao) -> str:
         heading = list(map(lexeme, words(f"{each.processo} {digits(each.processo)} {each.source_id}")))
         for verbete in each.verbete_ids:
-            heading += _of_label(labels[verbete])
+            heading += lexemes_of(labels[verbete])
         body = (ready or {}).get(each.ementa) or of_ementa(words(each.ementa))
         return f"{_placed(heading, 0, HEADER_POSITIONS - 1)} {body}"
 

@@ -70,12 +70,17 @@ def _serve(version: ModelVersion) -> None:
     version.save(update_fields=["current", "served_at"])
 
 
+def usable(version_id: int) -> ModelVersion:
+    version = ModelVersion.objects.get(pk=version_id)
+    if not version.usable:
+        raise UserError(_("This model's files are no longer available."))
+    return version
+
+
 def choose(version_id: int) -> None:
     """An admin's choice. Going back to an older model pauses promotion, or the next training would undo it."""
     with exclusively(Lock.MODELS):
-        version = ModelVersion.objects.get(pk=version_id)
-        if not version.usable:
-            raise UserError(_("This model's files are no longer available."))
+        version = usable(version_id)
         if ModelVersion.objects.filter(current=True, pk__gt=version.pk).exists():
             set_paused(True)
         _serve(version)

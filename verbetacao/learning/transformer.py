@@ -26,7 +26,6 @@ from verbetacao.errors import UserError
 from verbetacao.jobs.running import Run
 from verbetacao.learning import categories, deep, promotion, serving, storage, tuning
 from verbetacao.learning.examples import training_set
-from verbetacao.learning.models import ModelVersion
 from verbetacao.learning.serving import Engine
 
 if TYPE_CHECKING:
@@ -113,11 +112,9 @@ def add(run: Run, **options: Any) -> dict[str, Any]:
 
 def carry_over(run: Run, version: int) -> dict[str, Any]:
     """After a retraining: try an earlier version's encoder, as it is, with the new model."""
-    earlier = ModelVersion.objects.get(pk=version)
     if serving.engine().version.transformer_folder:
         return {}
-    if not earlier.usable:
-        raise UserError(_("This model's files are no longer available."))
+    earlier = promotion.usable(version)
     with tuning.using_an_encoder(run):
         network, blends = deep.load(earlier.transformer_folder)
         if Acordao.objects.filter(pk__any=blends.taught.tolist()).exclude(VISIBLE).exists():

@@ -30,17 +30,15 @@ class Table:
 
     @property
     def cells(self) -> list[list[str]]:
-        def cell(column: str, value: Any) -> str:
-            is_score = isinstance(value, float) and column not in ("learning_rate", "threshold")
-            return (
-                number(value, 1 if column == "seconds" else 3)
-                if is_score
-                else value
-                if column == "verbete"
-                else _written(value)
-            )
+        return [list(map(_cell, self.columns, row)) for row in self.rows]
 
-        return [list(map(cell, self.columns, row)) for row in self.rows]
+
+def _cell(column: str, value: Any) -> str:
+    if column == "verbete":
+        return str(value)  # people's text, never one of NAMES
+    if isinstance(value, float) and column not in ("learning_rate", "threshold"):
+        return number(value, 1 if column == "seconds" else 3)
+    return _written(value)
 
 
 def _written(value: Any) -> str:

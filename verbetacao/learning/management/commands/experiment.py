@@ -1,17 +1,15 @@
-import codecs
 from argparse import ArgumentParser
 from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from verbetacao.commands import SiteCommand, add_form_arguments, form_values, replacing
+from verbetacao.commands import SiteCommand, add_form_arguments, form_values, refuse_overwriting, replacing
 from verbetacao.corpus.reading.arguments import add_file_arguments, file_options
-from verbetacao.errors import UserError
 from verbetacao.jobs.running import run_here
 from verbetacao.learning.experiments import reports
 from verbetacao.learning.experiments.forms import FORMS
-from verbetacao.spreadsheets import csv_lines
+from verbetacao.spreadsheets import csv_file
 
 
 class Command(SiteCommand):
@@ -28,15 +26,14 @@ class Command(SiteCommand):
             add_form_arguments(paper, form)
 
     def handle(self, paper: str, file: Path | None, output: Path | None, **options: Any) -> None:
-        if file and output and output.resolve() == file.resolve():
-            raise UserError("The output would overwrite the input. Choose another --output.")
+        refuse_overwriting(file, output)
         source = {"path": str(file.resolve()), "options": asdict(file_options(options))} if file else {}
         # Opened first, so that a bad path does not cost the run.
         with replacing(output) if output else nullcontext() as out:
             job = run_here(paper, **source, **form_values(FORMS[paper], options))
             *summaries, everything = reports.tables(job)
             if out:
-                out.write(codecs.BOM_UTF8 + csv_lines([everything.columns, *everything.rows]))
+                out.write(csv_file([everything.columns, *everything.rows]))
         for table in summaries:
             rows = [table.headings, *table.cells]
             widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

@@ -7,7 +7,7 @@ import orjson
 from tqdm import tqdm
 
 from verbetacao.ahead import in_thread
-from verbetacao.commands import SiteCommand, replacing
+from verbetacao.commands import SiteCommand, refuse_overwriting, replacing
 from verbetacao.corpus.batches import batched
 from verbetacao.corpus.models import Preferences
 from verbetacao.corpus.reading.arguments import add_file_arguments, file_options
@@ -32,8 +32,7 @@ class Command(SiteCommand):
         )
 
     def handle(self, file: Path, output: Path, **options: Any) -> None:
-        if output.resolve() == file.resolve():
-            raise UserError("The output would overwrite the input. Choose another --output.")
+        refuse_overwriting(file, output)
         options["column"] += [("header", "")]
         records, engine = examine(file, file_options(options)), serving.engine()
         style = Preferences.load().style
