@@ -12,6 +12,7 @@ import numpy as np
 from classifier.candidates import Gatherer
 from classifier.evaluation import HeldOut
 from classifier.evidence import passages
+from classifier.files import require
 from classifier.lexicon import Lexicon
 from classifier.matrices import Array, blocks, in_threads, one_blas_thread, submatrices, top
 from classifier.neighbours import Index
@@ -43,6 +44,21 @@ class Model:
     style: Style
     held_out: HeldOut
     longest_text: int  # in characters; a longer one is read in parts
+
+    def check(self) -> None:
+        """That its parts agree in their numbers of labels, terms and decisions."""
+        sources = self.gatherer.sources
+        lexicon = self.gatherer.lexicon
+        style = self.style
+        by_label = [sources.headers, sources.linear.weights, sources.centroids, sources.cues, sources.companions]
+        by_label += [lexicon.word_shares, lexicon.pair_shares, style.precedes, style.joins]
+        label_counts = {matrix.shape[1] for matrix in by_label}
+        label_counts |= set(map(len, (self.gatherer.eligible, lexicon.weight, sources.habits))) | {len(lexicon.labels)}
+        label_counts |= set(map(len, (sources.linear.bias, style.places, style.qualifying)))
+        require(label_counts == {len(self.label_ids)}, "its parts have different labels")
+        require(self.index.vectors.shape == (len(self.example_ids), len(self.terms.keys)), "its index is another's")
+        require(sources.headers.shape[0] == len(self.example_ids), "its headers are another's")
+        require(sources.label_words.shape[1] == sources.word_linear.weights.shape[1], "its labels' words differ")
 
     @cached_property
     def columns(self) -> dict[int, int]:

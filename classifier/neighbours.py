@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 
+from classifier.files import require
 from classifier.matrices import Array, Sparse, kernel, largest_in_rows, parts, take, top
 
 NEIGHBOURS = 50
@@ -87,6 +88,12 @@ class Index:
     @classmethod
     def fit(cls, vectors: Sparse) -> Self:
         return cls(vectors, largest_in_rows(vectors.T.tocsr(), POSTINGS))
+
+    def check(self) -> None:
+        require(self.postings.shape == self.vectors.shape[::-1], "the index's two halves differ")
+        # The search uses a partial score as an index, so each decision's postings must be at most of length one.
+        squares = np.bincount(self.postings.indices, self.postings.data.astype(np.float64) ** 2)
+        require((self.postings.data > 0).all() and (squares < 1 + 1 / LEVELS).all(), "a posting's weight is wrong")
 
     def search(self, queries: Sparse, count: int = NEIGHBOURS) -> Neighbours:
         decisions, terms = self.vectors.shape

@@ -8,6 +8,7 @@ from typing import Self
 
 import numpy as np
 
+from classifier.files import require
 from classifier.matrices import Array, Sparse, locate, sparse, stacked, unit_rows, with_data
 from ontology.folding import words
 from ontology.stemming import FUNCTION_WORDS, modern, stem
@@ -48,6 +49,10 @@ class Tokens:
     @classmethod
     def joined(cls, rows: Sequence[Array]) -> Self:
         return cls(np.concatenate([np.zeros(0, np.int64), *rows]), np.cumsum([0, *map(len, rows)]))
+
+    def check(self) -> None:
+        starts = self.starts
+        require(starts[0] == 0 and starts[-1] == len(self.codes) and (self.lengths >= 0).all(), "texts out of order")
 
     def __len__(self) -> int:
         return len(self.starts) - 1
@@ -114,6 +119,9 @@ class Terms:
         idf *= np.select([keys >= _FORM_FLAG, keys >= 1 << 32], [FORM_WEIGHT, PAIR_WEIGHT], STEM_WEIGHT)
         terms = cls(keys, idf.astype(np.float32))
         return terms, terms._weigh(matrix)
+
+    def check(self) -> None:
+        require(len(self.keys) == len(self.idf) and (self.idf > 0).all(), "a term has no weight")
 
     def vectors(self, tokens: Tokens) -> Sparse:
         """(texts, terms), each row of length one."""

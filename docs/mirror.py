@@ -13,7 +13,11 @@ from urllib.request import Request, urlopen
 
 def catch_up(mirror: dict[str, Any], get: Callable[[str], Any]) -> None:
     while True:
-        page = get(f"/api/v1/changes/?page_size=1000&cursor={mirror['cursor']}")
+        epoch = mirror.get("epoch", "none")
+        page = get(f"/api/v1/changes/?page_size=1000&cursor={mirror['cursor']}&epoch={epoch}")
+        if page["epoch"] != epoch:
+            # The site was restored from a backup, and this page is the first of its whole feed.
+            mirror.update(epoch=page["epoch"], acordaos={})
         for change in page["results"]:
             if change["deleted"]:
                 mirror["acordaos"].pop(change["uuid"], None)

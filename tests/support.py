@@ -66,3 +66,27 @@ def edit_tree(seen, change, user=None):
     with versions.editing(seen, user) as tree:
         change(tree)
     return Hierarchy.objects.get(status="draft")
+
+
+def paste(client, text, *labels, **details):
+    """Save a pasted ementa with a header of these labels, and return the decision that it became."""
+    sent = {"id": str(uuid4()), "version": 0, "header": [{"label": label} for label in labels]}
+    return Acordao.objects.get(
+        uuid=call(client, "approve", text=text, details=details, submission=sent).json()["saved"]
+    )
+
+
+def undo(result):
+    """Undo the import that gave this result."""
+    return run_here("undo-import", job=result["job"].pk).result
+
+
+def settle(admin, kind, settlement):
+    """Settle every hold of a kind, as its page does."""
+    ids = [case.hold.pk for case in admin.get("/admin/held/", {"kind": kind}).context["cases"]]
+    return admin.post(f"/admin/held/{kind}/", {"settle": f"{settlement}:", "hold": ids})
+
+
+def published():
+    """The ementas in an export, where two can share an id."""
+    return [item["ementa"] for item in Exporter().items(Acordao.objects.filter(PUBLISHED))]

@@ -10,6 +10,7 @@ from django.urls import get_resolver
 
 from tests.support import approve, call, decision, edit_tree, next_card, place, row, submission
 from verbetacao.accounts.models import Role
+from verbetacao.corpus.models import Seal
 from verbetacao.curation import editing, placement, versions
 from verbetacao.jobs.models import Job
 from verbetacao.jobs.running import run_here
@@ -25,7 +26,7 @@ EDITORS = r"review/.*|dashboard/|acordaos/.*|revisions/.*|vocabulary/(verbetes/(
 def addresses():
     acordao = decision("1")
     values = {
-        "uuid": acordao.uuid, "key": acordao.uuid, "kind": "csv", "action": "undo", "verbete_id": acordao.verbete_ids[0],
+        "uuid": acordao.uuid, "key": acordao.uuid, "kind": "csv", "seal_id": Seal.objects.first().pk, "action": "undo", "verbete_id": acordao.verbete_ids[0],
         "job_id": Job.objects.last().pk, "version_id": ModelVersion.objects.last().pk, "category_id": next(iter(placement.working().tree.categories)),
     }  # fmt: skip
     routes = [str(each.pattern) for included in get_resolver().url_patterns for each in included.url_patterns]
@@ -41,6 +42,8 @@ def site(demo, load, editor):
     """Markup in everything that people write."""
     fields = dict.fromkeys(("tribunal", "orgao", "relator", "processo", MARKUP), MARKUP)
     load(row(1, f"Penhora {MARKUP}", ementa=f"Penhora {MARKUP}", url="javascript:alert(1)", **fields))
+    load(row(2001, f"Guarda {MARKUP}", ementa=f"Guarda {MARKUP}", tribunal=MARKUP, **{f"sigilo {MARKUP}": "sim"}))
+    load(row(2001, ementa=f"Outro texto {MARKUP}", relator=MARKUP))
     run_here("train")
     editor.user.name = MARKUP
     editor.user.save()
@@ -68,7 +71,7 @@ def test_every_address_admits_exactly_its_roles(site, client_of, role):
 
 def test_what_people_wrote_stays_text_under_a_strict_policy(site, admin):
     escaped = 0
-    for address in [*addresses(), "acordaos/?q=penhora", "vocabulary/verbetes/?q=outro"]:
+    for address in [*addresses(), "acordaos/?q=penhora", "vocabulary/verbetes/?q=outro", "admin/held/?kind=duplicates"]:
         response = admin.get(f"/{address}")
         list(getattr(response, "streaming_content", ()))
         if response.get("Content-Type", "").startswith("text/html") and address != "api/docs/":

@@ -4,9 +4,11 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import IntEnum
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from django.db import connection, models, transaction
+
+M = TypeVar("M", bound=models.Model)
 
 
 class Lock(IntEnum):
@@ -40,6 +42,13 @@ def snapshot() -> Iterator[None]:
         if not nested:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
         yield
+
+
+def in_batches(rows: models.QuerySet[M], size: int = 2000) -> Iterator[list[M]]:
+    """The rows that match now, each batch read only when its turn comes."""
+    ids = list(rows.order_by("pk").values_list("pk", flat=True))
+    for start in range(0, len(ids), size):
+        yield list(rows.model._base_manager.filter(pk__any=ids[start : start + size]).order_by("pk"))
 
 
 class CellDecoder(json.JSONDecoder):

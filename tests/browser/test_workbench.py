@@ -3,37 +3,13 @@ from axe_playwright_python.sync_playwright import Axe
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
-from tests.support import PASSWORD, decision, exported
+from tests.browser.screen import approved, opened, press, type_header
+from tests.support import PASSWORD, decision, exported, row
 from verbetacao.accounts.models import Role
 from verbetacao.corpus.models import Verbete
 from verbetacao.jobs.models import Job
 from verbetacao.learning.models import ModelVersion
 from verbetacao.review.models import Approval
-
-
-def opened(page):
-    page.goto(f"/review/{decision('demo-200').uuid}/")
-    expect(page.locator("#numbered .choice").first).to_be_visible()
-    return page
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
-
-
-def type_header(page, text):
-    press(page, "t")
-    page.locator("#typed").fill(text)
-    press(page, "Enter")
-    expect(page.locator("#header")).to_have_text(text)
-
-
-def approved(page):
-    # A second Enter within a moment of the first counts as the same press.
-    page.wait_for_timeout(350)
-    press(page, "Enter")
-    expect(page.locator("#status")).to_contain_text("Aprovado")
 
 
 def test_a_review_by_keyboard_alone(window, trained):
@@ -79,7 +55,7 @@ def test_when_two_editors_collide_the_second_sees_the_change_and_keeps_their_wor
     type_header(first, "Penhora.")
     type_header(second, "Hipoteca.")
     approved(first)
-    press(second, "Enter")
+    second.locator("#approve").click()
     expect(second.get_by_role("dialog")).to_contain_text("Verbetação: Penhora.")
     assert exported()["demo-200"]["verbetes"] == ["Penhora"]
     second.get_by_role("button", name="Continuar com a minha").click()
@@ -93,7 +69,7 @@ def test_a_draft_survives_a_dropped_connection_a_reload_and_an_expired_sign_in(w
     address = page.url
     type_header(page, "Penhora.")
     page.context.set_offline(True)
-    press(page, "Enter")
+    page.locator("#approve").click()
     expect(page.locator("#alerts")).to_contain_text("não respondeu")
     assert page.url == address and "demo-200" not in exported()
     page.context.set_offline(False)
@@ -132,7 +108,8 @@ def test_a_pasted_ementa_is_copied_or_saved_and_markup_stays_text(window, traine
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_axe_finds_nothing_serious(window, trained, scheme):
+def test_axe_finds_nothing_serious(window, trained, load, scheme):
+    load(row(1, sigilo="sim"), row(1, ementa="Outro texto."))
     page = opened(window(Role.ADMIN, color_scheme=scheme, bypass_csp=True))
     acordao = decision("demo-001").get_absolute_url()
 
@@ -164,6 +141,8 @@ def test_axe_finds_nothing_serious(window, trained, scheme):
         "/admin/models/",
         "/admin/import/",
         "/admin/users/",
+        "/admin/held/",
+        "/admin/seals/",
         *others,
     ]:
         assert page.goto(address).ok

@@ -95,3 +95,31 @@ def test_a_decision_sent_back_to_review_stays_there_through_an_import(load, edit
 def test_a_fraction_is_searched_for_as_its_digits(load, editor):
     load(row(1, ementa="Redução de ¼ da pena."), row(2))
     assert [each.source_id for each in editor.get("/acordaos/", {"q": "¼"}).context["page"]] == ["1"]
+
+
+def test_a_phrase_keeps_its_small_words(load, editor):
+    load(row(1, ementa="Crime cometido com violência."), row(2, ementa="Crime cometido sem violência."))
+    for query, ids in {
+        '"cometido com violência"': "1",
+        "cometido com violência": "21",
+        '-"com violência"': "2",
+    }.items():
+        assert [each.source_id for each in editor.get("/acordaos/", {"q": query}).context["page"]] == list(ids)
+
+
+def test_older_decisions_are_found_by_the_spelling_that_comes_to_be_shown(load, editor):
+    load(row(1, "Sub-rogação"))
+    load(row(2, "Subrogação"), row(3, "Subrogação"))
+    assert exported()["1"]["verbetes"] == ["Subrogação"]
+    assert len(editor.get("/acordaos/", {"q": "Subrogação"}).context["page"]) == 3
+
+
+def test_a_search_says_how_many_its_export_has_and_why(load, editor, monkeypatch):
+    load(row(1, "Penhora"), row(2), row(3), row(4, "Penhora", sigilo="sim"))
+    reasons = ("has 1 decision.", "secret, withdrawn or held: 1.", "awaiting review: 2.")
+    assert all(each in editor.get("/acordaos/").text for each in reasons)
+    assert b"".join(editor.get("/acordaos/export.jsonl").streaming_content).count(b"\n") == 1
+    assert "has 2 decisions." in editor.get("/acordaos/?status=pending").text
+    monkeypatch.setattr("verbetacao.catalog.views.COUNTED", 2)
+    assert 'hx-get="/acordaos/exported/' in editor.get("/acordaos/").text
+    assert all(each in editor.get("/acordaos/exported/").text for each in reasons)

@@ -140,3 +140,21 @@ def test_a_name_made_of_concepts_drops_one_that_is_moved_away(published, admin):
     admin.post("/categories/edit/", {"seen": published.id, "action": "move", "concept": key, "target": other})
     assert published.tree.categories[one].name.lower().startswith(word)
     assert not placement.working().tree.categories[one].name.lower().startswith(word)
+
+
+def test_restoring_a_header_brings_back_the_verdicts_of_its_day(published, editor):
+    (led,) = published.of_label("Hipoteca")
+    first, second = [each for each in published.tree.categories if each != led][:2]
+    approve(editor, decision("demo-200"), "Hipoteca", categories={first: True})
+    step, then = decision("demo-200").revisions.first(), exported()["demo-200"]
+    approve(editor, decision("demo-200"), "Penhora", categories={second: True, led: False})
+    editor.post(f"/revisions/{step.pk}/restore/{decision('demo-200').version}/")
+    assert exported()["demo-200"] == then and decision("demo-200").rejected_ids == []
+
+
+def test_an_approval_is_refused_if_it_would_publish_other_categories_than_were_shown(published, editor):
+    (led,) = published.of_label("Hipoteca")
+    refused = approve(editor, decision("demo-200"), "Hipoteca nova", shown_categories=[])
+    assert refused.status_code == 409 and refused.json()["leads"] == [[led]]
+    assert "demo-200" not in exported() and not Verbete.objects.filter(label="Hipoteca nova").exists()
+    assert approve(editor, decision("demo-200"), "Hipoteca nova", shown_categories=[led]).status_code == 200

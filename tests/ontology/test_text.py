@@ -74,3 +74,20 @@ def test_a_line_broken_in_mid_sentence_is_joined():
 @given(st.lists(st.sampled_from(["1.", "2.", "3)", "I -", "II.", "VV.", "art.", "Fim.", "a", "\n", ""])).map(" ".join))
 def test_paragraphs_change_only_spaces(text):
     assert paragraphed(text).replace("\n", " ") == text.replace("\n", " ")
+
+
+@pytest.mark.parametrize(
+    ("written", "cleaned"),
+    [
+        ("IRMÃ&nbsp;do autor", "IRMÃ do autor"),
+        ("IRMÃ\xa0do autor", "IRMÃ do autor"),
+        ("«IRMÃ»", "«IRMÃ»"),
+        ("A LÃ® e a MAÇÃ¹", "A LÃ® e a MAÇÃ¹"),
+        ("\x93IRMÃ\x94 e IRMÃ\x96 herdeira", "“IRMÃ” e IRMÃ– herdeira"),
+        ("«IRMÃ» e a aÃ§Ã£o", "«IRMÃ» e a ação"),
+        ("SÃ³ a AVÃ“ vai Ã\xa0 AÃ‡ÃƒO de boa-fÃ©", "Só a AVÓ vai à AÇÃO de boa-fé"),
+        ("A&CCEDIL;&ATILDE;O&NBSP;N&ORDM; 1 &AMP; &NADA;", "AÇÃO Nº 1 & &NADA;"),
+    ],
+)
+def test_right_portuguese_is_kept_and_only_a_wrong_encoding_is_mended(written, cleaned):
+    assert clean(written) == cleaned

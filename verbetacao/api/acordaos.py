@@ -9,6 +9,7 @@ from rest_framework import serializers
 from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
 
 from ontology.folding import fold
 from verbetacao.accounts.models import User
@@ -18,7 +19,7 @@ from verbetacao.api.receiving import Sending, receive
 from verbetacao.catalog.downloads import download
 from verbetacao.catalog.export import FORMATS, Exporter
 from verbetacao.catalog.search import search
-from verbetacao.corpus.models import MAX_LABEL, PUBLISHED, Acordao, Change
+from verbetacao.corpus.models import MAX_LABEL, PUBLISHED, Acordao, Change, SiteState
 from verbetacao.corpus.reading.records import MAX_FIELD
 from verbetacao.corpus.writes import last_change
 from verbetacao.database import snapshot
@@ -103,18 +104,35 @@ def _latest_changes(asked: dict[str, Any]) -> tuple[list[dict[str, Any]], bool]:
     return found if more or len(found) == asked["page_size"] else [*found, changes.get(pk=end)], True
 
 
+class FeedQuery(PageQuery):
+    epoch = schemas.text(
+        required=False, max_length=100, help_text="The last answer's. If it is not the site's, the feed starts over."
+    )
+
+
+CHANGE_PAGE = schemas.page(
+    "ChangePage",
+    schemas.CHANGE,
+    cursor=serializers.IntegerField(),
+    epoch=schemas.text(help_text="It changes when the site is restored from a backup. Empty your copy then."),
+)
+
+
 class Changes(Endpoint):
     @extend_schema(
         operation_id="list_changes",
         summary="Follow the changes",
-        parameters=[PageQuery],
-        responses={200: schemas.page("ChangePage", schemas.CHANGE, cursor=serializers.IntegerField())}
-        | schemas.FAILURES,
+        parameters=[FeedQuery],
+        responses={200: CHANGE_PAGE} | schemas.FAILURES,
     )
     @snapshot()
     def get(self, request: Request) -> Response:
-        """The decisions that changed after `cursor`, in the order of their last changes. Keep the answer's `cursor` for the next call."""
-        asked, exporter = parameters(PageQuery, request), Exporter()
+        """The decisions that changed after `cursor`, in the order of their last changes. Keep the answer's `cursor` and `epoch` for the next call."""
+        asked = parameters(FeedQuery, request)
+        exporter = Exporter()
+        epoch = SiteState.load().feed_epoch
+        if asked.get("epoch", epoch) != epoch:
+            asked["cursor"] = 0
         if asked["cursor"] > last_change():
             raise ValidationError({"cursor": "This site never gave that cursor. Start the mirror afresh from 0."})
         changes, more = _latest_changes(asked)
@@ -123,7 +141,8 @@ class Changes(Endpoint):
         now = {row["pk"]: exporter.item(row) for row in exporter.rows(Acordao.objects.filter(PUBLISHED, pk__any=uuids))}
         cursor = changes[-1]["pk"] if changes else asked["cursor"]
         results = [{"uuid": uuid, "deleted": pk not in now, "acordao": now.get(pk)} for pk, uuid in uuids.items()]
-        return Response({"next": next_page(request, cursor) if more else None, "cursor": cursor, "results": results})
+        following = replace_query_param(next_page(request, cursor), "epoch", epoch) if more else None
+        return Response({"next": following, "cursor": cursor, "epoch": epoch, "results": results})
 
 
 class Export(FileEndpoint):

@@ -10,8 +10,9 @@ from verbetacao.accounts.models import User
 from verbetacao.api import schemas
 from verbetacao.api.base import checked
 from verbetacao.corpus.batches import prepare
-from verbetacao.corpus.merging import Merger, Outcome, Result
+from verbetacao.corpus.merging import Merger
 from verbetacao.corpus.models import MAX_EMENTA, MAX_HEADER, MAX_LABEL
+from verbetacao.corpus.outcomes import Outcome, Result
 from verbetacao.corpus.reading.arguments import EXPORTED_NAMES
 from verbetacao.corpus.reading.documents import as_row, parsed
 from verbetacao.corpus.reading.records import MAX_FIELD, Reader, Record
@@ -29,7 +30,7 @@ def _labels(**options: Any) -> serializers.ListField:
 SENT = schemas.shape(
     "SentAcordao",
     ementa=schemas.text(
-        required=False, max_length=MAX_EMENTA, help_text="Needed, except to put a known `id` under secrecy."
+        required=False, max_length=MAX_EMENTA, help_text="Needed, except to put an `id` or a `processo` under secrecy."
     ),
     id=schemas.text(schemas.Identifier, required=False, max_length=MAX_FIELD),
     **{
@@ -67,8 +68,7 @@ def _record(number: int, raw: dict[str, Any], values: dict[str, Any]) -> Record:
         cells["verbetes"] = cells.pop("groups")
     record = Reader().record(as_row(number, parsed(json.dumps(cells))))
     is_blank = not cells["ementa"].strip()
-    only_seals = is_blank and record.values.get("secret") and (cells.get("id") or cells.get("uuid"))
-    if record.rejection and not only_seals:
+    if record.rejection and not record.only_seals:
         raise ValidationError(
             {"acordaos": {str(number): {"ementa": record.rejection} if is_blank else record.rejection}}
         )
@@ -76,12 +76,12 @@ def _record(number: int, raw: dict[str, Any], values: dict[str, Any]) -> Record:
 
 
 def _receipt(outcome: Outcome) -> dict[str, Any]:
-    acordao, result = outcome.acordao or outcome.secret, outcome.result.value
-    if not outcome.acordao:
-        result = "updated" if outcome.sealed else "unchanged" if acordao else "unknown"
+    acordao = outcome.acordao
+    result = "updated" if outcome.result == Result.SEALED else outcome.result.value
     return {
         "uuid": acordao and acordao.uuid,
-        "result": result,
+        "result": result if acordao else "unknown",
         "published": bool(acordao and acordao.published),
+        "held": outcome.held_because or None,
         "conflicts": [_NAMES[name] for name in outcome.conflicts],
     }

@@ -92,8 +92,9 @@ RECEIPTS = shape(
     results=shape(
         "Receipt", True,
         uuid=s.UUIDField(allow_null=True, help_text="Null if the result is `unknown`."),
-        result=s.ChoiceField(["added", "updated", "unchanged", "unknown"], help_text="`unknown`: it only asked for secrecy, and no decision has that court and id."),
-        published=s.BooleanField(help_text="False while it awaits review, or is secret or withdrawn: the API does not give it then."),
+        result=s.ChoiceField(["added", "updated", "unchanged", "held", "unknown"], help_text="`held`: it was added, for an admin to settle. `unknown`: it only asked for secrecy, and the seal waits for its decision."),
+        published=s.BooleanField(help_text="False while it awaits review, or is secret, withdrawn or held: the API does not give it then."),
+        held=text(allow_null=True, help_text="Why it waits for an admin, if it does."),
         conflicts=texts(help_text="Fields that differ from the site's, which were kept."),
     ),
 )  # fmt: skip

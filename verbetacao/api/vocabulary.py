@@ -10,7 +10,7 @@ from ontology.folding import label_key
 from verbetacao.api import schemas
 from verbetacao.api.base import Endpoint, FileEndpoint, PageQuery, next_page, parameters
 from verbetacao.corpus.models import Verbete
-from verbetacao.curation import exporting, placement
+from verbetacao.curation import exporting, placement, withholding
 from verbetacao.database import snapshot
 from verbetacao.web import attachment
 
@@ -57,7 +57,7 @@ class Hierarchy(Endpoint):
         hierarchy, concepts = placement.published(), defaultdict(list)
         if not hierarchy:
             return Response({"version": None, "categories": []})
-        tree = hierarchy.tree
+        tree = withholding.public_tree(hierarchy.tree)
         for key, concept in tree.concepts.items():
             concepts[tree.category_of(key)].append({"key": key, "word": concept.word, "parent": concept.parent})
         categories = [{"id": number, "name": name, "concepts": concepts[number]} for number, name in tree.by_name()]

@@ -1,13 +1,41 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from itertools import chain
+from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
 from verbetacao.catalog.export import FORMATS, Exporter
-from verbetacao.corpus.models import Acordao
+from verbetacao.corpus.models import PUBLISHED, VISIBLE, Acordao
 from verbetacao.database import snapshot
+
+
+def exportable(filters: Mapping[str, Any]) -> Q:
+    """A search that asks for a status also exports the decisions that await review."""
+    return VISIBLE if filters.get("status") else PUBLISHED
+
+
+@dataclass(frozen=True)
+class ExportCounts:
+    found: int
+    hidden: int
+    exported: int
+
+    @property
+    def unapproved(self) -> int:
+        return self.found - self.hidden - self.exported
+
+
+def export_counts(found: QuerySet[Acordao], filters: Mapping[str, Any], most: int | None = None) -> ExportCounts:
+    """How many of a search's results its export has, among the first `most` of them."""
+    counted = found.values("pk", "secret", "withdrawn", "held", "provenance")[:most]
+    return ExportCounts(
+        **counted.aggregate(
+            found=Count("pk"), hidden=Count("pk", filter=~VISIBLE), exported=Count("pk", filter=exportable(filters))
+        )
+    )
 
 
 def download(acordaos: QuerySet[Acordao], kind: str) -> StreamingHttpResponse:

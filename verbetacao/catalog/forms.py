@@ -1,11 +1,14 @@
+from collections.abc import Mapping, Sequence
+from copy import copy
 from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from ontology.cleaning import clean, one_line
-from verbetacao.corpus.models import MAX_EMENTA, Acordao, Preferences
+from verbetacao.corpus.models import MAX_EMENTA, Acordao, Preferences, Revision
 from verbetacao.corpus.reading.records import MAX_FIELD
+from verbetacao.corpus.writes import plain
 
 
 def checked_ementa(text: str) -> str:
@@ -25,9 +28,27 @@ class DetailsForm(forms.ModelForm):  # type: ignore[type-arg]
         fields = ("ementa", "tribunal", "orgao", "relator", "processo", "data", "url", "secret", "withdrawn")
         widgets = {"data": forms.DateInput({"type": "date"}, "%Y-%m-%d")}  # noqa: RUF012
         help_texts = {  # noqa: RUF012
-            "secret": _("It stays out of exports, the API and training, and readers cannot see it."),
+            "secret": _(
+                "It stays out of exports, the API and training, and readers cannot see it. Only an administrator can lift it."
+            ),
             "withdrawn": _("The same, and it also leaves the review queues."),
         }
+
+    def __init__(self, data: Mapping[str, Any] | None, acordao: Acordao) -> None:
+        # Validation writes into the instance.
+        super().__init__(data, instance=copy(acordao), initial={"version": acordao.version})
+        for flag in acordao.seal_kinds:
+            del self.fields[flag]  # this form only imposes a seal
+
+    def rebased(self, acordao: Acordao, missed: Sequence[Revision]) -> "DetailsForm":
+        """The decision as it is now, but for the fields that the editor changed. `missed` is newest first."""
+        now = {name: plain(getattr(acordao, name)) for name in self.Meta.fields}
+        opened = dict(now)
+        for revision in missed:
+            opened |= revision.before
+        typed = {name: plain(self.cleaned_data[name]) for name in now if name in self.cleaned_data}
+        changed = {name: value for name, value in typed.items() if value != opened[name]}
+        return DetailsForm(now | changed | {"version": acordao.version}, acordao)
 
     def clean_ementa(self) -> str:
         return checked_ementa(self.cleaned_data["ementa"])

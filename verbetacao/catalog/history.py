@@ -6,8 +6,9 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from ontology.header import write
-from verbetacao.corpus.models import Acordao, Revision
+from verbetacao.corpus.models import Acordao, Revision, Settlement
 from verbetacao.corpus.vocabulary import Vocabulary
+from verbetacao.curation import placement
 
 SHOWN = (
     "header",
@@ -21,6 +22,7 @@ SHOWN = (
     "source_id",
     "secret",
     "withdrawn",
+    "held",
 )
 _NAMES = {field.name: field.verbose_name for field in Acordao._meta.fields}
 
@@ -40,6 +42,16 @@ def _in_words(name: str, value: Any, terms: Vocabulary) -> str:
     return str(value or "")
 
 
+def _verdicts(revision: Revision) -> str:
+    """An approval has the names of its day. Any other step is told in today's."""
+    verdicts = revision.details.get("categories")
+    if not verdicts and (hierarchy := placement.serving()):
+        standing = hierarchy.verdicts(revision.after["category_verdicts"])
+        verdicts = {hierarchy.tree.categories[category].name: accepted for category, accepted in standing.items()}
+    marked = [f"{'✓' if accepted else '✕'} {name}" for name, accepted in (verdicts or {}).items()]
+    return "; ".join(marked) or _("Those that its verbetes lead to")
+
+
 def step(revision: Revision, terms: Vocabulary) -> Step:
     changes = [
         (
@@ -49,12 +61,10 @@ def step(revision: Revision, terms: Vocabulary) -> Step:
         for name in SHOWN
         if name in revision.after
     ]
-    if verdicts := revision.details.get("categories"):
-        changes.append(
-            (
-                str(_NAMES["category_verdicts"]),
-                "",
-                "; ".join(f"{'✓' if accepted else '✕'} {name}" for name, accepted in verdicts.items()),
-            )
-        )
+    if "category_verdicts" in revision.after or revision.details.get("categories"):
+        changes.append((str(_NAMES["category_verdicts"]), "", _verdicts(revision)))
+    if because := revision.details.get("because"):
+        changes.append((_("Why, for the record"), "", because))
+    if settlement := revision.details.get("settlement"):
+        changes.append((_("Why, for the record"), "", str(Settlement(settlement).label)))
     return Step(revision, changes, [terms.label(verbete) for verbete in revision.details.get("rejected", [])])

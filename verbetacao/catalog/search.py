@@ -1,8 +1,8 @@
 """Find decisions by their words and fields. The pages, the queues, the export and the API all filter here."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any
 
 from django import forms
@@ -14,9 +14,10 @@ from django.utils.translation import gettext_lazy as _
 from ontology.folding import label_key, words
 from verbetacao.accounts.models import User
 from verbetacao.corpus import spellings, vocabulary
-from verbetacao.corpus.indexing import digits, lexeme, lexemes_of
+from verbetacao.corpus.indexing import FUNCTION_MARK, digits, lexeme, lexemes_of
 from verbetacao.corpus.models import PENDING, VISIBLE, Acordao
 from verbetacao.curation import placement
+from verbetacao.curation.placement import Placement
 from verbetacao.database import scalar
 from verbetacao.learning.models import Suggestion
 
@@ -32,12 +33,13 @@ STATUSES = {
     "pending": (_("Awaiting review"), PENDING),
     "secret": (_("Under judicial secrecy"), Q(secret=True)),
     "withdrawn": (_("Withdrawn"), Q(withdrawn=True)),
+    "held": (_("Held for an administrator"), Q(held=True)),
 }
 
 
 @dataclass(frozen=True)
 class Query:
-    """Words must all occur, "a phrase" in order, and -a word not at all."""
+    """Words must all occur, "a phrase" in order, and -a word not at all. Function words count only in a phrase."""
 
     expression: str
     lexemes: frozenset[str]
@@ -49,17 +51,16 @@ class Query:
         for term in _TERM.finditer(text):
             typed = term["phrase"] or term["word"] or ""
             folded = words(typed)
-            placed = [(place, each) for place, each in enumerate(map(lexeme, folded)) if each]
-            if not placed:
+            lexemes = list(filter(None, map(lexeme, folded)))
+            telling = [each for each in lexemes if not each.startswith(FUNCTION_MARK)]
+            if not (lexemes if term["phrase"] else telling):
                 continue
-            clause = placed[0][1] + "".join(
-                f" <{place - before}> {each}" for (before, _last), (place, each) in pairwise(placed)
-            )
+            clause = " <-> ".join(lexemes)
             if len(folded) > 1 and all(word.isdigit() for word in folded):
                 clause = f"{clause} | {digits(''.join(folded))}"
             clauses.append(f"{'!' if term['minus'] else ''}({clause})")
             if not term["minus"]:
-                wanted.update(each for _place, each in placed)
+                wanted.update(telling)
         return cls(" & ".join(clauses), frozenset(wanted))
 
     def _matches(self, text: str) -> list[re.Match[str]]:
@@ -85,17 +86,20 @@ def seen_by(user: User) -> QuerySet[Acordao]:
     return Acordao.objects.all() if user.is_editor else Acordao.objects.filter(VISIBLE)
 
 
-def courts() -> list[str]:
+def courts(hidden_too: bool = True) -> list[str]:
     """It hops along the index from each court to the next, where DISTINCT would read every decision."""
     sql = """
         WITH RECURSIVE hop (court) AS (
             SELECT '' UNION ALL
-            SELECT (SELECT min(tribunal)::text FROM corpus_acordao WHERE tribunal > court AND NOT discarded)
+            SELECT (
+                SELECT min(tribunal)::text FROM corpus_acordao
+                WHERE tribunal > court AND NOT discarded AND (%s OR NOT (secret OR withdrawn OR held))
+            )
             FROM hop WHERE court IS NOT NULL
         )
         SELECT ARRAY(SELECT court FROM hop WHERE court > '' LIMIT %s)
     """
-    return list(scalar(sql, MOST_COURTS))
+    return list(scalar(sql, hidden_too, MOST_COURTS))
 
 
 class SearchForm(forms.Form):
@@ -116,6 +120,15 @@ class SearchForm(forms.Form):
     )
     date_from = forms.DateField(label=_("From"), required=False, widget=forms.DateInput({"type": "date"}))
     date_to = forms.DateField(label=_("To"), required=False, widget=forms.DateInput({"type": "date"}))
+
+    def __init__(self, data: Mapping[str, Any], user: User) -> None:
+        super().__init__(data)
+        if not user.is_admin:
+            del self.fields["draft"]
+
+
+def hierarchy_for(filters: Mapping[str, Any]) -> Placement | None:
+    return placement.working() if filters.get("draft") else placement.serving()
 
 
 def search(acordaos: QuerySet[Acordao], filters: dict[str, Any]) -> QuerySet[Acordao]:
@@ -141,7 +154,8 @@ def search(acordaos: QuerySet[Acordao], filters: dict[str, Any]) -> QuerySet[Aco
 
 
 def _in_hierarchy(filters: dict[str, Any]) -> Q:
-    hierarchy, terms = placement.working() if filters.get("draft") else placement.serving(), vocabulary.current()
+    hierarchy = hierarchy_for(filters)
+    terms = vocabulary.current()
     if not hierarchy:
         return Q(pk=None)
     if filters.get("concept"):

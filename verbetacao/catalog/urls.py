@@ -4,6 +4,7 @@ from verbetacao.catalog import views
 
 urlpatterns = [
     path("acordaos/", views.browse, name="browse"),
+    path("acordaos/exported/", views.exported, name="exported"),
     path("acordaos/export.<slug:kind>", views.export, name="export"),
     path("acordaos/<uuid:uuid>/", views.acordao, name="acordao"),
     path("acordaos/<uuid:uuid>/edit/", views.correct, name="correct"),

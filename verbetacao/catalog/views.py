@@ -10,14 +10,14 @@ from ontology.header import write
 from ontology.paragraphs import paragraphed
 from verbetacao.accounts.access import SignedInRequest, for_admins, for_editors, for_readers
 from verbetacao.catalog import history
-from verbetacao.catalog.downloads import download
+from verbetacao.catalog.downloads import download, export_counts, exportable
 from verbetacao.catalog.export import FORMATS
 from verbetacao.catalog.forms import DetailsForm, PreferencesForm
-from verbetacao.catalog.search import NEWEST_FIRST, Query, SearchForm, courts, search, seen_by
+from verbetacao.catalog.search import NEWEST_FIRST, Query, SearchForm, courts, hierarchy_for, search, seen_by
 from verbetacao.corpus import corrections, vocabulary
-from verbetacao.corpus.models import PUBLISHED, Acordao, Preferences, Revision, Source
+from verbetacao.corpus.models import Acordao, Preferences, Revision, Source
 from verbetacao.corpus.writes import announce, writing
-from verbetacao.curation import placement
+from verbetacao.curation import placement, withholding
 from verbetacao.forms import valid
 from verbetacao.jobs.queueing import enqueue
 from verbetacao.learning.models import Suggestion
@@ -28,35 +28,46 @@ COUNTED = 1000
 
 @for_readers
 def browse(request: SignedInRequest) -> HttpResponse:
-    form = SearchForm(request.GET)
+    user = request.user
+    form = SearchForm(request.GET, user)
     filters = valid(form)
-    hierarchy = placement.working() if filters["draft"] else placement.serving()
+    hierarchy = hierarchy_for(filters)
     form.fields["category"].widget.choices = [("", _("Any")), *(hierarchy.tree.by_name() if hierarchy else ())]
-    concept = hierarchy and hierarchy.tree.concepts.get(filters["concept"])
-    found = search(seen_by(request.user), filters)
+    concept = None
+    if hierarchy and filters["concept"]:
+        tree = hierarchy.tree if user.is_editor else withholding.public_tree(hierarchy.tree)
+        concept = tree.concepts.get(filters["concept"])
+    found = search(seen_by(user), filters)
     page = page_of(request, found.order_by(*NEWEST_FIRST))
     query, terms, style = Query.parse(filters["q"]), vocabulary.current(), Preferences.load().style
     results = [(each, query.marked(write(terms.groups(each.header), style)), query.excerpt(each.body)) for each in page]
-    count = found.values("pk")[: COUNTED + 1].count() if page.more or page.number > 1 else len(page)
+    counts = export_counts(found, filters, most=COUNTED + 1)
     context = {
         "form": form,
         "page": page,
         "results": results,
-        "count": min(count, COUNTED),
-        "over": count > COUNTED,
-        "courts": courts(),
+        "counts": counts,
+        "count": min(counts.found, COUNTED),
+        "over": counts.found > COUNTED,
+        "courts": courts(hidden_too=user.is_editor),
     }
     return render(request, "catalog/browse.html", context | {"filtered": any(filters.values()), "concept": concept})
+
+
+@for_readers
+def exported(request: SignedInRequest) -> HttpResponse:
+    """For a search with too many results to count while its page is made."""
+    filters = valid(SearchForm(request.GET, request.user))
+    counts = export_counts(search(seen_by(request.user), filters), filters)
+    return render(request, "catalog/exported.html", {"counts": counts})
 
 
 @for_readers
 def export(request: SignedInRequest, kind: str) -> HttpResponseBase:
     if kind not in FORMATS:
         raise Http404
-    filters = valid(SearchForm(request.GET))
-    return download(
-        search(Acordao.objects.all() if filters["status"] else Acordao.objects.filter(PUBLISHED), filters), kind
-    )
+    filters = valid(SearchForm(request.GET, request.user))
+    return download(search(Acordao.objects.filter(exportable(filters)), filters), kind)
 
 
 @for_readers
@@ -74,6 +85,7 @@ def acordao(request: SignedInRequest, uuid: UUID) -> HttpResponse:
             hierarchy.of_decision(found.verbete_ids, found.category_verdicts, terms)
         )
     if request.user.is_editor:
+        context["holds"] = dict.fromkeys(map(str, found.holds.filter(settlement=""))) if found.held else {}
         source = Source.objects.filter(acordao=found).first()
         context["source_cells"] = [cell for cell in source.row.items() if cell[1] not in ("", None)] if source else []
         if stored := None if found.provenance else Suggestion.objects.filter(acordao=found).first():
@@ -86,23 +98,20 @@ def acordao(request: SignedInRequest, uuid: UUID) -> HttpResponse:
 @for_editors
 def correct(request: SignedInRequest, uuid: UUID) -> HttpResponse:
     found = get_object_or_404(Acordao.objects, uuid=uuid)
-    form = DetailsForm(posted(request), instance=Acordao.objects.get(pk=found.pk), initial={"version": found.version})
+    form = DetailsForm(posted(request), found)
     if form.is_valid():
         values = dict(form.cleaned_data)
+        version = values.pop("version")
         try:
-            corrections.correct(found.pk, values.pop("version"), values, request.user)
+            corrections.correct(found.pk, version, values, request.user)
         except corrections.StaleError as error:
-            # The form comes back as it was typed, with what changed beside it; saving again then goes through.
-            missed = found.revisions.select_related("user")[: max(found.version - form.cleaned_data["version"], 1)]
-            form = DetailsForm(request.POST.dict() | {"version": found.version}, instance=form.instance)
+            # What the editor typed comes back over the decision as it is now; saving again then goes through.
+            found.refresh_from_db()
+            missed = list(found.revisions.select_related("user")[: max(found.version - version, 1)])
             terms = vocabulary.current()
             steps = [history.step(revision, terms) for revision in missed]
-            return render(
-                request,
-                "catalog/correct.html",
-                {"acordao": found, "form": form, "stale": error, "steps": steps},
-                status=409,
-            )
+            context = {"acordao": found, "form": form.rebased(found, missed), "stale": error, "steps": steps}
+            return render(request, "catalog/correct.html", context, status=409)
         messages.success(request, _("Saved."))
         return redirect(found)
     return render(request, "catalog/correct.html", {"acordao": found, "form": form})

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ontology.folding import words
 from verbetacao.corpus import indexing
-from verbetacao.corpus.identity import Keys, keys
+from verbetacao.corpus.matching.identity import Wanted, fingerprint
 from verbetacao.corpus.reading.columns import FIELDS
 from verbetacao.corpus.reading.records import Record
 
@@ -15,20 +15,21 @@ BATCH_ROWS, BATCH_CHARACTERS = 3000, 4_000_000
 
 class Prepared(NamedTuple):
     record: Record
-    keys: Keys
+    wanted: Wanted
     offered: dict[str, Any]  # what the record says; it has no word on a field that it lacks or leaves empty
     digests: dict[str, int]  # of those fields
-    indexed: str  # the ementa, as the search index holds it
+    indexed: indexing.Indexed
 
 
 def prepare(record: Record) -> Prepared:
-    ementa = words(record.values.get("ementa", ""))
+    ementa = words(record.values["ementa"]) if record.is_decision else []
     offered = {name: value for name, value in record.values.items() if name in FIELDS}
     if record.groups:
         offered["header"] = record.groups
     digests = {name: zlib.crc32(str(value).encode()) for name, value in offered.items()}
-    indexed = "" if record.rejection else indexing.of_ementa(ementa)
-    return Prepared(record, keys(record.values, ementa), offered, digests, indexed)
+    indexed = indexing.of_ementa(ementa)
+    wanted = Wanted(offered, record.uuid, fingerprint(record.values, ementa), indexed.text_keys)
+    return Prepared(record, wanted, offered, digests, indexed)
 
 
 def batched(records: Iterable[Record]) -> Iterator[list[Record]]:

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 from heapq import nlargest
 from math import log1p
+from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from ontology.folding import fold, words
 from ontology.stemming import FUNCTION_WORDS
+from verbetacao.corpus import spellings
 from verbetacao.corpus.vocabulary import Vocabulary
 
 SHOWN = 8
@@ -28,27 +30,29 @@ def _spaced(name: str) -> str:
     return f" {fold(name)} "
 
 
+class Name(NamedTuple):
+    folded: str  # with a space at each end
+    verbete: int
+    synonym: str = ""  # the name itself, if it is not the label
+    unlisted: bool = False  # a synonym that may be a former label, and so may have come from a hidden decision
+
+
 @lru_cache(maxsize=1)
-def _names(terms: Vocabulary) -> list[tuple[str, int, str]]:
-    """Each name folded, with its verbete and the name itself if it is not the label. Merged verbetes lend theirs."""
+def _names(terms: Vocabulary) -> list[Name]:
+    """Merged verbetes lend theirs."""
     names = []
     for term in terms.terms.values():
-        if term.successors or term.synonyms:
-            others = [term.label, *term.synonyms] if term.successors else term.synonyms
-            names += [
-                (_spaced(name), now, name)
-                for name in others
-                for now in terms.resolve(term.id)
-                if not terms.terms[now].retired
-            ]
+        for name in term.other_names:
+            heirs = [now for now in terms.resolve(term.id) if terms.terms[now].offered]
+            names += [Name(_spaced(name), now, name, not term.listed) for now in heirs]
         if term.offered:
-            names.append((_spaced(term.label), term.id, ""))
+            names.append(Name(_spaced(term.label), term.id))
     return names
 
 
 @lru_cache(maxsize=1)
 def _words(terms: Vocabulary) -> list[str]:
-    return list(set("".join(name for name, _, _ in _names(terms)).split()))
+    return list(set("".join(name.folded for name in _names(terms)).split()))
 
 
 def _corrections(word: str, terms: Vocabulary) -> set[str]:
@@ -82,7 +86,10 @@ def complete(text: str, terms: Vocabulary, expected: Sequence[int] = (), most: i
             names = list(
                 {name for beginning in beginnings for start in [f" {beginning}"] for name in names if start in name[0]}
             )
-        for name, verbete, synonym in names:
+        withheld = spellings.withheld(name.synonym for name in names if name.unlisted)
+        for name, verbete, synonym, unlisted in names:
+            if unlisted and synonym in withheld:
+                continue
             score = (
                 likelihood.get(verbete, 0) + 0.5 * log1p(terms.terms[verbete].uses) - len(name) / 40 - 0.1 * bool(synonym)
                 + 1.5 * name.startswith(phrase) + 20 * (name == f"{phrase} ") - 20 * forgiving

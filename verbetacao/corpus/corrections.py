@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from verbetacao.accounts.models import User
 from verbetacao.corpus import vocabulary
-from verbetacao.corpus.models import Acordao, Action, Provenance, Revision
+from verbetacao.corpus.models import Acordao, Action, Provenance, Revision, SealKind
 from verbetacao.corpus.writes import Edit, save, writing
 from verbetacao.errors import ConflictError, UserError
 
@@ -25,6 +25,8 @@ def unchanged_since(acordao_id: int, version: int) -> Acordao:
 
 
 def correct(acordao_id: int, version: int, values: dict[str, Any], user: User) -> None:
+    """It can make a decision secret or withdrawn, and never the reverse."""
+    values = {name: value for name, value in values.items() if value or name not in SealKind.values}
     with writing():
         acordao = unchanged_since(acordao_id, version)
         if acordao.body_start and "ementa" in values:
@@ -40,14 +42,21 @@ def body_start(ementa: str, acordao: Acordao) -> int:
 
 
 def restore_header(revision: Revision, version: int, user: User) -> None:
-    """Put back the header that a revision left, with any verbete merged since then replaced."""
+    """Put back the header that a revision left, with the verdicts of its day and any verbete merged since replaced."""
     with writing():
         acordao, terms = unchanged_since(revision.acordao_id, version), vocabulary.current()
         header = terms.follow(revision.after.get("header", []))
         if not header:
             raise UserError(_("That step has no header to restore."))
-        rejected = sorted({*acordao.rejected_ids} - {entry.verbete for entry in header})
-        values = {"header": header, "provenance": Provenance.REVIEWED.value, "rejected_ids": rejected}
+        then = {name: getattr(acordao, name) for name in ("category_verdicts", "rejected_ids")}
+        for before in acordao.revisions.filter(pk__gt=revision.pk).order_by("-pk").values_list("before", flat=True):
+            then |= {name: before[name] for name in then if name in before}
+        values = {
+            "header": header,
+            "provenance": Provenance.REVIEWED.value,
+            "category_verdicts": then["category_verdicts"],
+            "rejected_ids": sorted({*then["rejected_ids"]} - {entry.verbete for entry in header}),
+        }
         save([Edit(acordao, values)], Action.RESTORE, user)
 
 

@@ -1,67 +1,67 @@
 """The import job: a file of decisions, merged a batch at a time."""
 
-from collections import Counter
-from collections.abc import Iterator
 from contextlib import nullcontext
+from itertools import islice
 from typing import Any
 
 from django.db import connection
 from django.utils.translation import gettext_noop
 
+from verbetacao.accounts.models import User
 from verbetacao.ahead import SecondProcess
 from verbetacao.corpus import batches
-from verbetacao.corpus.merging import Merger, Outcome, Result
-from verbetacao.corpus.reading.files import examine
+from verbetacao.corpus.merging import Merger
+from verbetacao.corpus.models import Revision
+from verbetacao.corpus.outcomes import Outcome, Result, Tally
+from verbetacao.corpus.reading.files import DecisionFile, examine
 from verbetacao.corpus.reading.records import Options
+from verbetacao.corpus.undoing import batch_name
 from verbetacao.corpus.uploads import source_path
+from verbetacao.jobs.models import Job
 from verbetacao.jobs.running import Run
 
-MAX_REPORTED = 10_000
-FILTERED_BY = "id, tribunal, data, verbete_ids, provenance, secret, withdrawn, discarded, category_verdicts"
+FILTERED_BY = "id, tribunal, data, verbete_ids, provenance, secret, withdrawn, held, discarded, category_verdicts"
 LARGE_FILE = 2_000_000  # bytes, from which a second process repays its start
-
-
-def _problems(outcome: Outcome) -> Iterator[dict[str, Any]]:
-    record = outcome.record
-    found = [("rejected", record.rejection), ("conflict", outcome.conflict), *(("note", note) for note in record.notes)]
-    for kind, message in found:
-        if message:
-            yield {
-                "line": record.line,
-                "id": record.values.get("source_id", "")[:100],
-                "kind": kind,
-                "message": message,
-            }
+TRIED_ROWS = 1000  # by a preview
 
 
 def import_file(
-    run: Run, path: str = "", upload: str = "", options: dict[str, Any] | None = None, dry_run: bool = False
+    run: Run,
+    path: str = "",
+    upload: str = "",
+    options: dict[str, Any] | None = None,
+    dry_run: bool = False,
+    preview: str = "",
 ) -> dict[str, Any]:
-    """Each batch is whole or absent, so running an interrupted import again finishes it."""
+    """Each batch is whole or absent, so running an interrupted import again finishes it.
+
+    `preview` is the address of the page that asked for a dry run, which the job's page leads back to.
+    """
+    Job.objects.filter(pk=run.job.pk).update(undone=False)
     run.progress(gettext_noop("Reading the file"), 0)
-    source, merger = source_path(path, upload), Merger(run.job.user, f"import-{run.job.pk}", dry_run)
-    counts: Counter[str] = Counter(dict.fromkeys([*Result, "conflicts"], 0))
-    problems: list[dict[str, Any]] = []
+    source = source_path(path, upload)
+    merger = Merger(run.job.user, batch_name(run.job.pk), dry_run)
+    own_steps = Revision.objects.filter(batch=merger.name, details__added=True)
+    added_before = set(own_steps.values_list("acordao", flat=True))  # by an earlier attempt
+    tally = Tally()
     done = 0
     with SecondProcess() if source.is_file() and source.stat().st_size > LARGE_FILE else nullcontext() as second:
         file = examine(source, Options(**options or {}))
         for batch in second.run(batches.prepared, file) if second else batches.prepared(file):
             run.progress(gettext_noop("Importing"), done / file.rows)
-            for outcome in merger.merge(batch):
-                counts[outcome.result] += 1
-                counts["conflicts"] += bool(outcome.conflicts)
-                if len(problems) < MAX_REPORTED:
-                    problems.extend(_problems(outcome))
+            outcomes = merger.merge(batch)
+            _count_as_added(outcomes, added_before)
+            tally.add(outcomes)
             done += len(batch)
-            run.report(dict(counts))
-    result = {
-        **counts,
-        "problems": problems,
+            run.report(dict(tally.counts))
+    result = _result(tally, merger) | {
+        "secrecy_names": file.secrecy_names,
+        "secret_rows": file.secret_rows,
         "headers_in_ementas": not file.reader.options.header_in_ementa and file.has_headers_in_ementas,
     }
     if dry_run:
         return result
-    if counts[Result.ADDED] > batches.BATCH_ROWS:
+    if tally.counts[Result.ADDED] > batches.BATCH_ROWS:
         # The planner would otherwise go on taking the tables for as small as they were, and every search
         # would scan the index's unsorted tail.
         with connection.cursor() as cursor:
@@ -69,3 +69,23 @@ def import_file(
             cursor.execute(f"ANALYZE corpus_acordao ({FILTERED_BY}), corpus_searchentry, corpus_verbete")
     run.then("suggest")
     return result
+
+
+def try_first_rows(file: DecisionFile, user: User) -> dict[str, Any]:
+    """What importing them would do."""
+    merger = Merger(user, dry_run=True)
+    tally = Tally()
+    for batch in batches.prepared(islice(file, TRIED_ROWS)):
+        tally.add(merger.merge(batch))
+    return _result(tally, merger)
+
+
+def _result(tally: Tally, merger: Merger) -> dict[str, Any]:
+    return {**tally.counts, "others_hidden": merger.others_hidden, "problems": tally.problems}
+
+
+def _count_as_added(outcomes: list[Outcome], ids: set[int]) -> None:
+    for outcome in outcomes if ids else ():
+        if outcome.acordao and outcome.acordao.pk in ids and outcome.record.is_decision:
+            ids.remove(outcome.acordao.pk)
+            outcome.result = Result.HELD if outcome.held_because else Result.ADDED

@@ -3,23 +3,36 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from typing import NamedTuple
+
+from django.db.models import QuerySet
 
 from ontology.folding import words
+from ontology.resemblance import sketch
 from ontology.stemming import FUNCTION_WORDS, stem
 from verbetacao.bulk import append
 from verbetacao.corpus.models import Acordao, SearchEntry, Verbete
+from verbetacao.database import in_batches
 
 # PostgreSQL keeps positions up to 16,383, and a megabyte of distinct words.
 LAST_POSITION, MAX_UNPLACED, LONGEST_WORD = 16_383, 15_000, 30
 HEADER_POSITIONS = 500
+FUNCTION_MARK = "_"
 _POSITIONS = [f":{position}" for position in range(1, LAST_POSITION + 1)]
+
+
+class Indexed(NamedTuple):
+    """What the indexes hold of an ementa. It is most of their work, which an import does ahead of time."""
+
+    vector: str
+    text_keys: list[int]
 
 
 @lru_cache(maxsize=300_000)
 def lexeme(word: str) -> str:
-    """Empty for a function word, which only takes up a position."""
+    """A function word is kept whole, for phrases, and marked so that it is never taken for a stem."""
     if word in FUNCTION_WORDS:
-        return ""
+        return FUNCTION_MARK + word
     return word[:LONGEST_WORD] if word.isdigit() else " ".join(words(stem(word[:LONGEST_WORD])))
 
 
@@ -45,12 +58,15 @@ def _placed(lexemes: list[str], first: int, last: int) -> str:
     return " ".join(placed + unplaced)
 
 
-def of_ementa(ementa_words: Sequence[str]) -> str:
-    """Most of the work, which an import does ahead of time."""
+def _vector(ementa_words: Sequence[str]) -> str:
     return _placed(list(map(lexeme, ementa_words)), HEADER_POSITIONS, LAST_POSITION)
 
 
-def index(acordaos: Sequence[Acordao], replace: bool = True, ready: Mapping[str, str] | None = None) -> None:
+def of_ementa(ementa_words: Sequence[str]) -> Indexed:
+    return Indexed(_vector(ementa_words), sketch(ementa_words))
+
+
+def index(acordaos: Sequence[Acordao], replace: bool = True, ready: Mapping[str, Indexed] | None = None) -> None:
     """`ready` has `of_ementa` for any ementas that it has been worked out for."""
     if not acordaos:
         return
@@ -61,9 +77,15 @@ def index(acordaos: Sequence[Acordao], replace: bool = True, ready: Mapping[str,
         heading = list(map(lexeme, words(f"{each.processo} {digits(each.processo)} {each.source_id}")))
         for verbete in each.verbete_ids:
             heading += lexemes_of(labels[verbete])
-        body = (ready or {}).get(each.ementa) or of_ementa(words(each.ementa))
+        ahead = (ready or {}).get(each.ementa)
+        body = ahead.vector if ahead else _vector(words(each.ementa))
         return f"{_placed(heading, 0, HEADER_POSITIONS - 1)} {body}"
 
     if replace:
         SearchEntry.objects.filter(pk__any=[each.pk for each in acordaos]).delete()
     append(SearchEntry, ["acordao_id", "vector"], ((each.pk, vector(each)) for each in acordaos))
+
+
+def index_again(acordaos: QuerySet[Acordao]) -> None:
+    for batch in in_batches(acordaos):
+        index(batch)

@@ -1,11 +1,10 @@
-"""Bring records into the corpus: add the new, update the changed, and leave people's work alone."""
+"""Bring records into the corpus: add the new, update the changed, hold the unclear, and leave people's work alone."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, field
-from enum import StrEnum
 from typing import Any
 
+from django.db import transaction
 from django.utils.translation import gettext as _
 
 from verbetacao.accounts.models import User
@@ -13,37 +12,13 @@ from verbetacao.bulk import insert, update
 from verbetacao.corpus import spellings
 from verbetacao.corpus.batches import Prepared
 from verbetacao.corpus.corrections import body_start
-from verbetacao.corpus.identity import Matcher
-from verbetacao.corpus.models import Acordao, Action, Provenance, Source, tidy
-from verbetacao.corpus.reading.columns import FIELDS
-from verbetacao.corpus.reading.records import Record
-from verbetacao.corpus.writes import Edit, save, writing
-
-
-class Result(StrEnum):
-    ADDED = "added"
-    UPDATED = "updated"
-    UNCHANGED = "unchanged"
-    REJECTED = "rejected"
-
-
-@dataclass
-class Outcome:
-    record: Record
-    result: Result
-    acordao: Acordao | None = None
-    conflicts: list[str] = field(default_factory=list)  # fields left as they were
-    secret: Acordao | None = None  # one that it says is under secrecy, though its row may have been rejected
-    sealed: bool = False  # that was news
-
-    @property
-    def conflict(self) -> str:
-        return (
-            _("differs from what the site has, which was kept: %s")
-            % ", ".join(str(FIELDS[name]) for name in self.conflicts)
-            if self.conflicts
-            else ""
-        )
+from verbetacao.corpus.matching.identity import Fingerprint, Matcher
+from verbetacao.corpus.matching.marks import Marks
+from verbetacao.corpus.models import Acordao, Action, Hold, HoldReason, Listing, Provenance, Revision, Source, tidy
+from verbetacao.corpus.outcomes import Outcome, Result
+from verbetacao.corpus.secrecy.imposing import Order, impose
+from verbetacao.corpus.secrecy.settling import open_holds
+from verbetacao.corpus.writes import Edit, last_revision, save, writing
 
 
 def _already_so(acordao: Acordao, name: str, value: Any) -> bool:
@@ -64,72 +39,76 @@ class Plan:
     changes: dict[str, Any] = field(default_factory=dict)
     body_start: int = 0  # of a header that was cut from the ementa
     former_cells: dict[str, Any] = field(default_factory=dict)  # of the source's row, for the history
+    twin: Acordao | None = None  # for a new decision, one that it may be a copy of
 
 
 Plans = dict[int, Plan]  # by the identity of the source's object, since a new one has no id yet
 
 
-def _seal(source: Source, outcome: Outcome, plans: Plans) -> None:
-    outcome.secret = source.acordao
-    if source.acordao.secret or (id(source) in plans and plans[id(source)].changes.get("secret")):
-        return
-    plans.setdefault(id(source), Plan(source)).changes["secret"] = outcome.sealed = True
-    if source.acordao is not outcome.acordao:
-        outcome.record.notes.append(_("the decision that the site has under this id was put under secrecy"))
-
-
 @dataclass
 class Merger:
-    """Merges the records of one file."""
+    """Merges the records of one file. A dry run does the same, and rolls each batch back."""
 
     user: User | None = None
     name: str = ""  # under which the history files its revisions
     dry_run: bool = False
     matcher: Matcher = field(default_factory=Matcher)
+    others_hidden: int = 0  # decisions from before, which the file's seals reached
+    rolled_back: set[Fingerprint] = field(default_factory=set)
 
     def merge(self, batch: Sequence[Prepared]) -> list[Outcome]:
         """In one transaction."""
-        with nullcontext() if self.dry_run else writing():
-            self.matcher.load([each.record for each in batch], [each.keys for each in batch])
+        with writing():
+            start = last_revision()
+            self.matcher.load([each.wanted for each in batch if each.record.is_decision])
             plans: Plans = {}
-            outcomes = [
-                Outcome(each.record, Result.REJECTED) if each.record.rejection else self._plan(each, plans)
-                for each in batch
-            ]
-            for outcome, each in zip(outcomes, batch, strict=True):
-                for source in self.matcher.to_seal(each.record, each.keys.id):
-                    _seal(source, outcome, plans)
+            outcomes = [self._plan(each, plans) for each in batch]
+            self._apply(list(plans.values()), batch)
+            named = sorted({outcome.acordao.pk for outcome in outcomes if outcome.acordao})
+            self.matcher.claimed.update(outcome.acordao.pk for outcome in outcomes if outcome.result == Result.ADDED)  # type: ignore[union-attr]
+            if named:
+                Listing.objects.create(batch=self.name, acordao_ids=named, last_revision=last_revision())
+            self._impose_secrecy(outcomes)
+            self._report_hidden(outcomes, start)
             if self.dry_run:
-                self.matcher.unsaved += [plan.source for plan in plans.values() if not plan.source.acordao.pk]
-            else:
-                self._apply(list(plans.values()), batch)
-        self.matcher.claimed.update(
-            outcome.acordao.pk for outcome in outcomes if outcome.acordao and outcome.acordao.pk
-        )
+                self.rolled_back.update(each.wanted.fingerprint for each in batch if each.record.is_decision)
+                transaction.set_rollback(True)
         return outcomes
 
     def _plan(self, prepared: Prepared, plans: Plans) -> Outcome:
-        record, (id_key, content), offered, digests, _indexed = prepared
-        source = self.matcher.match(record, id_key, content)
-        if source is None:
-            source = Source(row=record.row, digests=digests, id_key=id_key, fingerprint=content)
-            # Assigning would link them both ways, and leave every batch to the slow collector of cycles.
-            Source.acordao.field.set_cached_value(source, Acordao(processo=offered.get("processo", "")))
-            self.matcher.add(source)
-            plans[id(source)] = Plan(source, dict(offered), record.values.get("body_start", 0))
-            return Outcome(record, Result.ADDED, source.acordao)
+        record = prepared.record
+        if not record.is_decision:
+            return Outcome(record, Result.REJECTED)
+        if prepared.wanted.fingerprint in self.rolled_back:
+            return Outcome(record, Result.UNCHANGED)
+        match = self.matcher.match(prepared.wanted)
+        if match.source:
+            return self._plan_update(prepared, match.source, match.superseded, plans)
+        id_key, content = prepared.wanted.fingerprint
+        source = Source(row=record.row, digests=prepared.digests, id_key=id_key, fingerprint=content)
+        # Assigning would link them both ways, and leave every batch to the slow collector of cycles.
+        Source.acordao.field.set_cached_value(source, Acordao())
+        self.matcher.add(source)
+        plans[id(source)] = Plan(source, dict(prepared.offered), record.values.get("body_start", 0), twin=match.twin)
+        return Outcome(record, Result.ADDED, source.acordao)
 
+    def _plan_update(self, prepared: Prepared, source: Source, superseded: bool, plans: Plans) -> Outcome:
+        record = prepared.record
         acordao = source.acordao
-        repeated = not acordao.pk or acordao.pk in self.matcher.claimed
-        if acordao.pk:
+        # Of two rows for one decision, the first stands.
+        repeated = superseded or not acordao.pk or acordao.pk in self.matcher.claimed
+        if acordao.pk and not superseded:
             self.matcher.claimed.add(acordao.pk)
-        changes, conflicts = {}, []
-        for name, value in offered.items():
-            if source.digests.get(name) == digests[name] or _already_so(acordao, name, value):
+        changes = {}
+        conflicts = []
+        for name, value in prepared.offered.items():
+            # A file may always impose secrecy, and never lift it.
+            imposes = name == "secret" and value
+            seen = source.digests.get(name) == prepared.digests[name] and not (imposes and acordao.pk)
+            if seen or _already_so(acordao, name, value):
                 continue
-            # A file may always impose secrecy, and never lift it. Of two rows for one decision, the first stands.
-            protected = name in acordao.edited_fields or (repeated and name in source.digests)
-            if (not value) if name == "secret" else protected:
+            protected = name == "secret" or name in acordao.edited_fields or (repeated and name in source.digests)
+            if protected and not imposes:
                 conflicts.append(name)
             else:
                 changes[name] = value
@@ -145,33 +124,97 @@ class Merger:
             plan.changes |= changes
             plan.body_start = record.values.get("body_start", 0) if "header" in changes else plan.body_start
             plan.former_cells = {name: source.row.get(name) for name in cells} | plan.former_cells
-            source.digests |= {name: digests[name] for name in changes}
+            source.digests |= {name: prepared.digests[name] for name in changes}
             source.row = source.row | cells
-            source.id_key = source.id_key or id_key
-            source.fingerprint = content if from_source and not repeated else source.fingerprint
+        id_key, content = prepared.wanted.fingerprint
+        if from_source and not repeated and (content != source.fingerprint or id_key not in (None, source.id_key)):
+            plans.setdefault(id(source), Plan(source))
+            source.id_key = id_key or source.id_key
+            source.fingerprint = content
+            self.matcher.add(source)
+        source.id_key = source.id_key or id_key
         return Outcome(record, Result.UPDATED if changes else Result.UNCHANGED, acordao, conflicts)
 
     def _apply(self, plans: list[Plan], batch: Sequence[Prepared]) -> None:
+        if self.dry_run:
+            # Headers decide nothing that a dry run reports, and new verbetes would use up ids.
+            for plan in plans:
+                plan.changes.pop("header", None)
         verbetes = spellings.resolve(
             label for plan in plans for group in plan.changes.get("header", ()) for label in group
         )
-        edits = []
-        for plan in plans:
-            acordao, values = plan.source.acordao, dict(plan.changes)
-            if "ementa" in values and acordao.body_start:
-                values["body_start"] = body_start(values["ementa"], acordao)
-            if "header" in values:
-                values["header"] = spellings.header_of(values["header"], verbetes)
-                values["provenance"] = (Provenance.EMENTA if plan.body_start else Provenance.IMPORTED).value
-                if plan.body_start:
-                    values["body_start"] = plan.body_start
-            details = ({"cells": plan.former_cells} if plan.former_cells else {}) if acordao.pk else {"added": True}
-            edits.append(Edit(acordao, values, details))
+        edits = [_edit(plan, verbetes) for plan in plans]
         new = [plan.source for plan in plans if plan.source.acordao.pk is None]
         known = [plan.source for plan in plans if plan.source.acordao.pk is not None]
-        indexed = {each.offered.get("ementa", ""): each.indexed for each in batch}
+        indexed = {each.offered["ementa"]: each.indexed for each in batch if each.record.is_decision}
         save(edits, Action.IMPORT, self.user, self.name, indexed)
         for source in new:
             source.acordao_id = source.acordao.pk
         insert(new)
         update(known, ["row", "digests", "id_key", "fingerprint"])
+        reason = HoldReason.DUPLICATE.value
+        insert([Hold(acordao_id=plan.source.pk, twin=plan.twin, reason=reason) for plan in plans if plan.twin])
+
+    def _impose_secrecy(self, outcomes: Sequence[Outcome]) -> None:
+        """A new secret decision has sealed all that its row says. Any other row may say more than was stored."""
+        orders = [
+            (outcome, order)
+            for outcome in outcomes
+            if outcome.record.values.get("secret") and outcome.result != Result.ADDED and (order := _order(outcome))
+        ]
+        imposed = impose([order for _outcome, order in orders], self.user) if orders else {}
+        for outcome, order in orders:
+            if outcome.record.only_seals:
+                outcome.acordao = imposed[order].acordao
+                outcome.result = Result.SEALED if imposed[order].is_news else Result.UNCHANGED
+                if not outcome.acordao:
+                    outcome.record.notes.append(_("no decision matches yet, so the seal waits for one"))
+
+    def _report_hidden(self, outcomes: Sequence[Outcome], start: int) -> None:
+        """Seals act inside the write, so what they did is read back."""
+        own = {outcome.acordao.pk for outcome in outcomes if outcome.acordao}
+        steps = Revision.objects.filter(pk__gt=start, action=Action.SEAL)
+        hidden = Acordao.objects.only("secret", "withdrawn", "held").in_bulk(
+            list(steps.values_list("acordao", flat=True))
+        )
+        self.others_hidden += len(hidden.keys() - own)
+        reasons = {hold.acordao_id: str(hold) for hold in open_holds().filter(acordao__any=own).order_by("-pk")}
+        for outcome in outcomes:
+            acordao = outcome.acordao
+            if acordao is None:
+                continue
+            if now := hidden.get(acordao.pk):
+                acordao.secret = now.secret
+                acordao.held = now.held
+                if now.secret and not outcome.record.values.get("secret"):
+                    outcome.record.notes.append(_("a seal covers it, so it is under secrecy"))
+            outcome.held_because = reasons.get(acordao.pk, "")
+            if outcome.held_because and outcome.result == Result.ADDED:
+                outcome.result = Result.HELD
+
+
+def _edit(plan: Plan, verbetes: dict[str, list[int]]) -> Edit:
+    acordao = plan.source.acordao
+    values = dict(plan.changes)
+    if "ementa" in values and acordao.body_start:
+        values["body_start"] = body_start(values["ementa"], acordao)
+    if "header" in values:
+        values["header"] = spellings.header_of(values["header"], verbetes)
+        values["provenance"] = (Provenance.EMENTA if plan.body_start else Provenance.IMPORTED).value
+        if plan.body_start:
+            values["body_start"] = plan.body_start
+    if plan.twin:
+        values["held"] = True
+    if not acordao.pk:
+        return Edit(acordao, values, {"added": True})
+    return Edit(acordao, values, {"cells": plan.former_cells} if plan.former_cells else {})
+
+
+def _order(outcome: Outcome) -> Order | None:
+    record = outcome.record
+    marks = Marks.of(record.values)
+    decision = outcome.acordao.uuid if outcome.acordao else record.uuid
+    if not (decision or marks.ids or marks.numbers or marks.ementas):
+        return None
+    details = (record.values.get(name) for name in ("tribunal", "processo", "source_id"))
+    return Order(marks, decision, " ".join(filter(None, details)) or str(decision or ""))

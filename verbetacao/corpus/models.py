@@ -58,9 +58,14 @@ class Spelling(models.Model):
     text = models.TextField()
     key = models.TextField()
     uses = models.IntegerField(default=0)
+    published = models.IntegerField(default=0)  # of those uses
+    sealed = models.BooleanField(default=False)  # a secret, withdrawn or held decision has had it
 
     class Meta:
-        indexes = (HashIndex(fields=["key"], name="spelling_by_key"),)
+        indexes = (
+            HashIndex(fields=["key"], name="spelling_by_key"),
+            models.Index(fields=["id"], condition=Q(sealed=True), name="spelling_sealed"),
+        )
 
     def __str__(self) -> str:
         return self.text
@@ -97,8 +102,8 @@ class Provenance(models.TextChoices):
     REVIEWED = "reviewed", _("Approved by an editor")
 
 
-PENDING = Q(provenance="", withdrawn=False)
-VISIBLE = Q(secret=False, withdrawn=False)
+PENDING = Q(provenance="", withdrawn=False, held=False)
+VISIBLE = Q(secret=False, withdrawn=False, held=False)
 PUBLISHED = VISIBLE & Q(provenance__gt="")
 
 
@@ -127,7 +132,9 @@ class Acordao(models.Model):
     provenance = models.CharField(choices=Provenance, default=Provenance.NONE)
     secret = models.BooleanField(_("Under judicial secrecy"), default=False)
     withdrawn = models.BooleanField(_("Withdrawn"), default=False)
-    discarded = models.BooleanField(default=False)  # its import was undone; only its history remains in view
+    held = models.BooleanField(_("Held for an administrator"), default=False)  # it has an open `Hold`
+    # Its import was undone, or it was a duplicate. Only its history remains.
+    discarded = models.BooleanField(default=False)
     edited_fields = ArrayField(models.CharField(), default=list)  # by people, so no import may overwrite them
     version = models.IntegerField(default=0)
     changed_at = models.DateTimeField(default=timezone.now)
@@ -168,8 +175,20 @@ class Acordao(models.Model):
         return self.ementa[self.body_start :]
 
     @property
+    def hidden(self) -> bool:
+        return self.secret or self.withdrawn or self.held
+
+    @property
     def published(self) -> bool:
-        return bool(self.provenance) and not self.secret and not self.withdrawn
+        return bool(self.provenance) and not self.hidden
+
+    @property
+    def seal_kinds(self) -> list[str]:
+        """The seals that it must have. An undone import is no withdrawal."""
+        kinds = [SealKind.SECRET.value] if self.secret else []
+        if self.withdrawn and not self.discarded:
+            kinds.append(SealKind.WITHDRAWN.value)
+        return kinds
 
     @property
     def link(self) -> str:
@@ -183,11 +202,117 @@ class Source(models.Model):
     acordao = models.OneToOneField(Acordao, models.PROTECT, primary_key=True, db_constraint=False)
     row = models.JSONField(decoder=CellDecoder)
     digests = models.JSONField()  # of each field as it was read
-    id_key = models.BigIntegerField(null=True, db_index=True)
+    id_key = models.BigIntegerField(null=True)
     fingerprint = models.BigIntegerField(db_index=True)
+    # For a discarded duplicate: the decision that stands, which its row means from then on.
+    superseded_by = models.ForeignKey(
+        Acordao, models.PROTECT, null=True, related_name="+", db_index=False, db_constraint=False
+    )
 
     def __str__(self) -> str:
         return str(self.pk)
+
+
+class Listing(models.Model):
+    """Decisions that a batch of an import named, changed or not. Undoing the import deletes it."""
+
+    batch = models.CharField(db_index=True)  # as in `Revision`; empty for what the API was sent
+    acordao_ids = ArrayField(models.BigIntegerField())
+    last_revision = models.BigIntegerField()  # when it was written
+
+    def __str__(self) -> str:
+        return self.batch
+
+
+class LookupKey(models.Model):
+    """See `matching.lookup`."""
+
+    pk = models.CompositePrimaryKey("key", "owner")
+    key = models.BigIntegerField()
+    owner = models.BigIntegerField()  # the id of a decision, or of a seal
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return str(self.key)
+
+
+class DecisionKey(LookupKey):
+    pass
+
+
+class SealKind(models.TextChoices):
+    """Each is also the name of a decision's flag."""
+
+    SECRET = "secret", _("Under judicial secrecy")
+    WITHDRAWN = "withdrawn", _("Withdrawn")
+
+
+class StandingManager(models.Manager["Seal"]):
+    def get_queryset(self) -> models.QuerySet["Seal"]:
+        return super().get_queryset().filter(lifted_at=None)
+
+
+class Seal(models.Model):
+    """That a decision must not be published. It is never deleted, and stands whatever becomes of the decision's row."""
+
+    kind = models.CharField(choices=SealKind)
+    decision = models.UUIDField(null=True, db_index=True)  # none, while the site has not had it
+    title = models.TextField()
+    marks = models.JSONField()  # see `matching.marks.Marks`
+    boilerplate = models.BooleanField(null=True)  # other cases had its text when it was first matched
+    imposed_at = models.DateTimeField(default=timezone.now)
+    imposed_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    lifted_at = models.DateTimeField(null=True)
+    lifted_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    lifted_because = models.TextField(default="")
+
+    objects: ClassVar[models.Manager["Seal"]] = models.Manager()
+    standing: ClassVar[StandingManager] = StandingManager()
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class SealKey(LookupKey):
+    pass
+
+
+class HoldReason(models.TextChoices):
+    TEXT = "text", _("It has nearly the same text as a secret or withdrawn decision.")
+    ID = "id", _("It has the id of a secret or withdrawn decision.")
+    NUMBER = "number", _("It has the process number of a secret or withdrawn decision.")
+    DUPLICATE = "duplicate", _("It is nearly the same as a decision that the site has.")
+
+
+class Settlement(models.TextChoices):
+    RELEASED = "released", _("It is another decision")
+    SEALED = "sealed", _("It is the sealed decision")
+    MERGED = "merged", _("It is a correction")
+    DROPPED = "dropped", _("It is a needless copy")
+    LAPSED = "lapsed", _("What it was held for is gone")
+
+
+class Hold(models.Model):
+    """A question for an admin: is this decision a sealed one, or a copy of its twin? It is hidden meanwhile."""
+
+    acordao = models.ForeignKey(Acordao, models.PROTECT, related_name="holds")
+    reason = models.CharField(choices=HoldReason)
+    seal = models.ForeignKey(Seal, models.PROTECT, null=True)
+    twin = models.ForeignKey(Acordao, models.PROTECT, null=True, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+    settlement = models.CharField(choices=Settlement, default="", db_index=True)
+    settled_at = models.DateTimeField(null=True)
+    settled_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+
+    class Meta:
+        constraints = (
+            models.CheckConstraint(condition=Q(seal__isnull=True) ^ Q(twin__isnull=True), name="hold_has_one_cause"),
+        )
+
+    def __str__(self) -> str:
+        return self.get_reason_display()
 
 
 class SearchEntry(models.Model):
@@ -212,6 +337,9 @@ class Action(models.TextChoices):
     REOPEN = "reopen", _("Sent back to review")
     VOCABULARY = "vocabulary", _("Vocabulary edited")
     UNDO = "undo", _("Undone")
+    SEAL = "seal", _("Hidden by a seal")
+    LIFT = "lift", _("Seal lifted")
+    SETTLE = "settle", _("Hold settled")
 
 
 class Revision(models.Model):
@@ -244,6 +372,11 @@ class Change(models.Model):
 
     def __str__(self) -> str:
         return str(self.pk)
+
+
+class SiteState(Singleton):
+    feed_epoch = models.CharField(default="0")  # a restore changes it, and mirrors then start afresh
+    index_format = models.IntegerField(default=0)  # see `rebuilding`
 
 
 class Preferences(Singleton):

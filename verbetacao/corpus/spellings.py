@@ -1,16 +1,15 @@
-"""From labels as they are typed to verbetes, and the counts that decide how a verbete is shown."""
+"""From labels as they are typed to verbetes."""
 
 import time
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
-from django.db.models import Max
+from django.db.models import Exists, Max, OuterRef, QuerySet
 
 from ontology.folding import label_key
 from ontology.header import Groups, flattened
-from verbetacao.bulk import amend, insert
+from verbetacao.bulk import insert
 from verbetacao.corpus import vocabulary
 from verbetacao.corpus.models import Entry, Spelling, Verbete, tidy
 
@@ -64,41 +63,15 @@ def header_of(groups: Groups, verbetes: dict[str, list[int]]) -> list[Entry]:
     )
 
 
-def count(typed: Counter[tuple[int, str]], published: Counter[int]) -> list[int]:
-    """Apply changes in how often spellings and verbetes are used. Returns the verbetes whose label changed."""
-    changes = {spelling: change for spelling, change in typed.items() if change}
-    touched = {verbete for verbete, _ in changes} | {verbete for verbete, change in published.items() if change}
-    if not touched:
-        return []
-    spellings = _count_spellings(changes, touched)
-    relabelled, counted, now = [], [], next_revision()
-    known = Verbete.objects.filter(pk__any=touched).values_list("pk", "label", "key", "named", "uses", "revision")
-    for pk, label, key, named, uses, revision in known:
-        own = {text: row["uses"] for text, row in spellings[pk].items() if row["key"] == key}
-        new_label = label if named or not any(own.values()) else max(own, key=own.__getitem__)
-        new_uses = uses + published[pk]
-        if new_label != label:
-            relabelled.append(pk)
-        # Other processes need to hear of a new label, and of a count that is of another order.
-        noticeable = new_label != label or len(f"{new_uses or ''}") != len(f"{uses or ''}")
-        counted.append({"id": pk, "label": new_label, "uses": new_uses, "revision": now if noticeable else revision})
-    amend(Verbete, counted)
-    return relabelled
+def withheld(names: Iterable[str]) -> set[str]:
+    """Those of the names that a hidden decision has had as a label, and that no published one has."""
+    keys = {name: label_key(name) for name in names}
+    if not keys:
+        return set()
+    sealed = set(sealed_alone().filter(key__any=set(keys.values())).values_list("key", flat=True))
+    return {name for name, key in keys.items() if key in sealed}
 
 
-def _count_spellings(changes: dict[tuple[int, str], int], verbetes: set[int]) -> dict[int, dict[str, Any]]:
-    """The rows of each of these verbetes' spellings afterwards, by their text and oldest first."""
-    spellings: dict[int, dict[str, Any]] = defaultdict(dict)
-    for row in Spelling.objects.filter(verbete__any=verbetes).order_by("pk").values():
-        spellings[row["verbete_id"]][row["text"]] = row
-    new, old = [], []
-    for (verbete, text), change in changes.items():
-        if known := spellings[verbete].get(text):
-            known["uses"] += change
-            old.append({"id": known["id"], "uses": known["uses"]})
-        else:
-            spellings[verbete][text] = {"verbete_id": verbete, "text": text, "key": label_key(text), "uses": change}
-            new.append(Spelling(**spellings[verbete][text]))
-    amend(Spelling, old)
-    insert(new)
-    return spellings
+def sealed_alone() -> QuerySet[Spelling]:
+    published = Spelling.objects.filter(key=OuterRef("key"), published__gt=0)
+    return Spelling.objects.filter(sealed=True, published=0).exclude(Exists(published))

@@ -1,64 +1,139 @@
-"""Undo an import."""
+"""Undo an import. Imports can be undone in any order, and what remains is what the standing ones brought."""
 
-from collections import Counter
+from collections import defaultdict
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Value
 from django.db.models.functions import Concat
+from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
+from verbetacao.accounts.models import User
 from verbetacao.bulk import update
 from verbetacao.corpus import vocabulary
-from verbetacao.corpus.models import Acordao, Action, Provenance, Revision, Source
-from verbetacao.corpus.writes import Edit, save, writing
+from verbetacao.corpus.models import Acordao, Action, Listing, Revision, Source
+from verbetacao.corpus.secrecy.settling import discard
+from verbetacao.corpus.writes import BY_PEOPLE, Edit, save, writing
+from verbetacao.errors import ConflictError
 from verbetacao.jobs.models import Job
 from verbetacao.jobs.running import Run
 
 BATCH = 2000
-# History is append-only, so a decision that the import added is put out of sight, not deleted.
-DISCARDED = {"discarded": True, "withdrawn": True, "header": [], "provenance": Provenance.NONE.value}
+
+
+def batch_name(job_id: int) -> str:
+    """What an import's revisions and listings are filed under."""
+    return f"import-{job_id}"
+
+
+@dataclass
+class Reversal:
+    """What one import did to one decision, to be put back."""
+
+    added: bool = False
+    values: dict[str, Any] = field(default_factory=dict)
+    cells: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass
+class Listed:
+    """For each of some decisions, the last revision as of which a standing import names it."""
+
+    wanted: set[int]
+    undone: set[str]
+    as_of: dict[int, int] = field(default_factory=dict)
+    last_read: int = 0
+
+    def catch_up(self) -> None:
+        """Another import may run between two batches of the undo."""
+        newer = Listing.objects.filter(pk__gt=self.last_read).exclude(batch__any=self.undone).order_by("pk")
+        for pk, ids, revision in newer.values_list("pk", "acordao_ids", "last_revision").iterator(20):
+            self.as_of |= dict.fromkeys(self.wanted.intersection(ids), revision)
+            self.last_read = pk
 
 
 def undo_import(run: Run, job: int) -> dict[str, Any]:
-    """Decisions that a person or another import has changed since are left alone. Secrecy is never lifted."""
-    name, counts = f"import-{job}", Counter(removed=0, reverted=0, kept=0)
-    undoing = Revision.objects.filter(acordao=OuterRef("acordao"), batch=Concat(Value("undo-"), OuterRef("batch")))
-    standing = Revision.objects.exclude(Exists(undoing)).exclude(action__in=(Action.VOCABULARY, Action.UNDO))
-    later = standing.filter(acordao=OuterRef("acordao"), pk__gt=OuterRef("pk")).exclude(batch=name)
-    ids = list(Revision.objects.filter(batch=name).order_by("acordao").values_list("acordao", flat=True).distinct())
+    """What a person has changed since, or a standing import has named since, is left alone. Secrecy is never lifted."""
+    imported = Job.objects.get(pk=job)
+    if imported.active:
+        raise ConflictError(_("The import is running again. Undo it when it has ended."))
+    name = batch_name(job)
+    listings = list(Listing.objects.filter(batch=name).values_list("pk", "acordao_ids"))
+    named = {pk for _listing, its_ids in listings for pk in its_ids}
+    ids = sorted(named.union(Revision.objects.filter(batch=name).values_list("acordao", flat=True)))
+    undone = {name, *map(batch_name, Job.objects.filter(kind="import", undone=True).values_list("pk", flat=True))}
+    listed = Listed(set(ids), undone)
+    counts = {"removed": 0, "reverted": 0, "kept": 0}
     for start in range(0, len(ids), BATCH):
         run.progress(gettext_noop("Undoing"), start / len(ids))
         with writing():
-            own = standing.filter(batch=name, acordao__any=ids[start : start + BATCH])
-            kept = set(own.filter(Exists(later)).values_list("acordao", flat=True))
-            before: dict[int, dict[str, Any]] = {}
-            cells: dict[int, dict[str, Any]] = {}
-            for pk, values, details in (
-                own.exclude(acordao__any=kept).order_by("-pk").values_list("acordao", "before", "details")
-            ):
-                before[pk] = DISCARDED if details.get("added") else before.get(pk, {}) | values
-                cells[pk] = cells.get(pk, {}) | details.get("cells", {})
-            _put_back(before, cells, run, f"undo-{name}")
-        removed = sum(values is DISCARDED for values in before.values())
-        counts.update(removed=removed, reverted=len(before) - removed, kept=len(kept))
-    Job.objects.filter(pk=job).update(undone=True)
-    return dict(counts)
+            listed.catch_up()
+            for kind, count in _undo(ids[start : start + BATCH], name, listed, run.job.user).items():
+                counts[kind] += count
+    with writing():
+        Listing.objects.filter(pk__any=[pk for pk, _ids in listings]).delete()
+        # Unless it was tried again meanwhile.
+        same_run = Job.objects.filter(pk=job, state=imported.state, finished_at=imported.finished_at)
+        same_run.update(undone=True, result=imported.result | {"kept": counts["kept"]})
+    return counts
 
 
-def _put_back(before: dict[int, dict[str, Any]], cells: dict[int, dict[str, Any]], run: Run, batch: str) -> None:
-    terms, edits = vocabulary.current(), []
-    for acordao in Acordao.objects.filter(pk__any=before):
-        values = {name: value for name, value in before[acordao.pk].items() if name != "secret"}
+def standing_steps(ids: list[int]) -> Any:
+    """What people and imports have done to these decisions, less what has been undone since, newest first."""
+    undoing = Revision.objects.filter(
+        acordao=OuterRef("acordao"), batch=Concat(Value("undo-"), OuterRef("batch")), pk__gt=OuterRef("pk")
+    )
+    steps = Revision.objects.filter(acordao__any=ids, acordao__discarded=False, action__in=(Action.IMPORT, *BY_PEOPLE))
+    return steps.exclude(Exists(undoing)).order_by("-pk")
+
+
+def _undo(ids: list[int], name: str, listed: Listed, user: User | None) -> dict[str, int]:
+    """An import that was undone earlier may have left steps that only this one was keeping, and those go too."""
+    by_import: dict[str, dict[int, Reversal]] = defaultdict(dict)
+    last_step: dict[str, int] = {}
+    blocked: set[int] = set()
+    kept: set[int] = set()
+    for step, pk, batch, before, details in standing_steps(ids).values_list(
+        "pk", "acordao", "batch", "before", "details"
+    ):
+        if batch not in listed.undone or listed.as_of.get(pk, 0) >= step:
+            blocked.add(pk)
+        if pk in blocked:
+            if batch == name and (before or details.get("added")):
+                kept.add(pk)
+            continue
+        reversal = by_import[batch].setdefault(pk, Reversal())
+        reversal.added |= bool(details.get("added"))
+        reversal.values |= {field: value for field, value in before.items() if field != "secret"}
+        reversal.cells |= details.get("cells", {})
+        last_step.setdefault(batch, step)
+
+    reversals = [(pk, reversal) for each in by_import.values() for pk, reversal in each.items()]
+    removed = {pk for pk, reversal in reversals if reversal.added}
+    reverted = {pk for pk, reversal in reversals if reversal.values} - removed
+    for batch in sorted(by_import, key=last_step.__getitem__, reverse=True):
+        _put_back({pk: each for pk, each in by_import[batch].items() if pk not in removed}, user, f"undo-{batch}")
+    discard(list(Acordao.objects.filter(pk__any=removed)), Action.UNDO, user, f"undo-{name}")
+    return {"removed": len(removed), "reverted": len(reverted), "kept": len(kept - reverted)}
+
+
+def _put_back(reversals: dict[int, Reversal], user: User | None, batch: str) -> None:
+    terms = vocabulary.current()
+    edits = []
+    for acordao in Acordao.objects.filter(pk__any=reversals):
+        values = dict(reversals[acordao.pk].values)
         if values.get("header"):
             values["header"] = terms.follow(values["header"])
         if values.get("data"):
             values["data"] = date.fromisoformat(values["data"])
         edits.append(Edit(acordao, values, {"undone": True}))
-    save(edits, Action.UNDO, run.job.user, batch)
-    sources = list(Source.objects.filter(pk__any=before))
+    save(edits, Action.UNDO, user, batch)
+    sources = list(Source.objects.filter(pk__any=reversals))
     for source in sources:
+        reversal = reversals[source.pk]
         # Without their digests, importing the file again applies these fields again.
-        source.digests = {name: digest for name, digest in source.digests.items() if name not in before[source.pk]}
-        source.row |= cells[source.pk]
+        source.digests = {name: digest for name, digest in source.digests.items() if name not in reversal.values}
+        source.row |= reversal.cells
     update(sources, ["digests", "row"])

@@ -8,12 +8,13 @@ from uuid import UUID
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from ontology.header import write
 from verbetacao.accounts.access import SignedInRequest, for_admins
-from verbetacao.corpus import uploads
+from verbetacao.corpus import importing, uploads
 from verbetacao.corpus.forms import ImportForm
 from verbetacao.corpus.reading import columns, files
 from verbetacao.errors import UserError
@@ -43,10 +44,10 @@ def upload(request: SignedInRequest) -> HttpResponse:
 @for_admins
 def preview(request: SignedInRequest, key: UUID) -> HttpResponse:
     name = uploads.name_of(key)
+    if request.method == "POST":
+        return _confirm(request, name)
     form = ImportForm(request.GET)
     valid(form)
-    if request.method == "POST":
-        return redirect(enqueue("import", request.user, upload=name, options=asdict(form.options())))
     path = uploads.source_path("", name)
     context: dict[str, Any] = {"form": form, "name": PurePath(name).name}
     try:
@@ -56,15 +57,39 @@ def preview(request: SignedInRequest, key: UUID) -> HttpResponse:
         context["error"] = error
     else:
         names = file.column_names
-        context |= {"file": file, "sample": [(record, write(record.groups)) for record in islice(file, PREVIEWED)]}
-    form.offer(names, columns.guess(names, {}))
+        trial = importing.try_first_rows(file, request.user)
+        context |= {
+            "file": file,
+            "sample": [(record, write(record.groups)) for record in islice(file, PREVIEWED)],
+            "trial": trial,
+            "tried": importing.TRIED_ROWS,
+            "held": [problem for problem in trial["problems"] if problem["kind"] == "held"],
+        }
+    guessed = columns.guess(names, {})
+    if "file" in context and file.secrecy_names and "secret" not in form.options().columns:
+        guessed["secret"] = ", ".join(file.secrecy_names)
+    form.offer(names, guessed)
     return render(request, "corpus/preview.html", context | {"names": names})
+
+
+def _confirm(request: SignedInRequest, upload: str) -> HttpResponse:
+    """Import with the options that were on screen, try that, or show the preview again with them."""
+    chosen = request.GET.dict() | request.POST.dict()
+    if chosen.get("refresh") == "header_in_ementa":
+        chosen["header_in_ementa"] = "on"
+    form = ImportForm(chosen)
+    valid(form)
+    preview = f"{request.path}?{urlencode({name: chosen[name] for name in form.fields if chosen.get(name)})}"
+    if "refresh" in chosen:
+        return redirect(preview)
+    trial = {"dry_run": True, "preview": preview} if "dry_run" in chosen else {}
+    return redirect(enqueue("import", request.user, upload=upload, options=asdict(form.options()), **trial))
 
 
 @for_admins
 def report(request: SignedInRequest, job_id: int) -> HttpResponse:
     problems = get_object_or_404(Job, pk=job_id, kind="import").result.get("problems", [])
-    kinds = {"rejected": _("Rejected"), "conflict": _("Conflict"), "note": _("Note")}
+    kinds = {"rejected": _("Rejected"), "held": _("Held"), "conflict": _("Conflict"), "note": _("Note")}
     rows = [(each["line"], each["id"], kinds[each["kind"]], each["message"]) for each in problems]
     return csv_response(f"import-{job_id}.csv", [(_("Line"), "id", _("Kind"), _("Problem")), *rows])
 

@@ -23,9 +23,19 @@ class Term(NamedTuple):
     revision: int
 
     @property
+    def public(self) -> bool:
+        """Whether it may leave the site. One that only a hidden decision has may not."""
+        return (self.listed or self.uses > 0) and not self.successors
+
+    @property
     def offered(self) -> bool:
-        """Whether it may be suggested or exported. One that only a secret decision has may not."""
-        return (self.listed or self.uses > 0) and not self.retired and not self.successors
+        """Whether it may be suggested."""
+        return self.public and not self.retired
+
+    @property
+    def other_names(self) -> list[str]:
+        """What it gives as synonyms to itself, or to the verbetes that it became."""
+        return [self.label, *self.synonyms] if self.successors else self.synonyms
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
-"""The one way that decisions change: with their history, the change log, the counts and the search index."""
+"""The one way that decisions change: with their history, the change log, the counts, the indexes and the seals."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from datetime import date
@@ -9,16 +8,28 @@ from typing import Any
 
 from django.db import connection
 from django.db.models import Max, QuerySet
+from django.dispatch import Signal
 from django.utils import timezone
 
 from verbetacao.accounts.models import User
 from verbetacao.bulk import append, insert, update
-from verbetacao.corpus import indexing, spellings
-from verbetacao.corpus.models import PUBLISHED, Acordao, Action, Change, Revision
+from verbetacao.corpus import counting, indexing
+from verbetacao.corpus.matching import lookup
+from verbetacao.corpus.matching.marks import IDENTIFYING, Marks
+from verbetacao.corpus.models import PUBLISHED, Acordao, Action, Change, Provenance, Revision, SealKind
+from verbetacao.corpus.secrecy import seals
 from verbetacao.database import Lock, exclusively
 
 SEARCHED = {"ementa", "header", "processo", "source_id"}
+HIDING = {*SealKind.values, "held"}
+SEALED_BY = {*IDENTIFYING, *SealKind.values}  # a change in one of these is checked against the seals
 BY_PEOPLE = (Action.CREATE, Action.APPROVE, Action.CORRECT, Action.RESTORE, Action.REOPEN)
+# History is append-only, so a decision that should never have come is put out of sight, not deleted.
+DISCARDED = {"discarded": True, "withdrawn": True, "held": False, "header": [], "provenance": Provenance.NONE.value}
+
+# Sent inside the transaction, when a label has come to be had by hidden decisions alone, or has ceased to.
+# Higher apps, which this one cannot call, show words that they took from labels.
+sealed_labels_changed = Signal()
 
 
 def writing() -> AbstractContextManager[None]:
@@ -39,6 +50,18 @@ class Edit:
     details: dict[str, Any] = field(default_factory=dict)
 
 
+@dataclass(slots=True)
+class _Step:
+    """An edit that has been applied to its decision, and is yet to be stored."""
+
+    acordao: Acordao
+    is_new: bool
+    was_published: bool
+    before: dict[str, Any]
+    after: dict[str, Any]
+    details: dict[str, Any]
+
+
 def plain(value: Any) -> Any:
     """A field's value as JSON holds it."""
     if isinstance(value, list):
@@ -46,73 +69,104 @@ def plain(value: Any) -> Any:
     return value.isoformat() if isinstance(value, date) else value
 
 
-class _Usage:
-    def __init__(self) -> None:
-        self.typed: Counter[tuple[int, str]] = Counter()
-        self.published: Counter[int] = Counter()
-
-    def add(self, acordao: Acordao, sign: int) -> None:
-        for verbete, _, typed in acordao.header:
-            self.typed[verbete, typed] += sign
-        if acordao.published:
-            for verbete in acordao.verbete_ids:
-                self.published[verbete] += sign
-
-
 def save(
     edits: Sequence[Edit],
     action: Action,
     user: User | None = None,
     batch: str = "",
-    indexed: Mapping[str, str] | None = None,
+    indexed: Mapping[str, indexing.Indexed] | None = None,
 ) -> None:
-    """Call inside `writing()`. An edit that changes nothing and has no details leaves no trace."""
-    now, usage = timezone.now(), _Usage()
-    new: list[Acordao] = []
-    old: list[Acordao] = []
-    searched, announced, steps = [], [], []
-    fields = {"verbete_ids", "edited_fields", "version", "changed_at"}
-    for edit in edits:
-        acordao, is_new, was_published = edit.acordao, edit.acordao.pk is None, edit.acordao.published
-        values = {
-            name: value
-            for name, value in edit.values.items()
-            if is_new or plain(value) != plain(getattr(acordao, name))
-        }
-        if not values and not edit.details:
-            continue
-        before = {} if is_new else {name: plain(getattr(acordao, name)) for name in values}
-        usage.add(acordao, -1)
-        for name, value in values.items():
-            setattr(acordao, name, plain(value) if name == "header" else value)
-        acordao.verbete_ids = list(dict.fromkeys(entry[0] for entry in acordao.header))
-        usage.add(acordao, 1)
-        if action in BY_PEOPLE:
-            # Approving a header as it stands is an editor's work too.
-            worked_on = values.keys() | ({"header"} & edit.values.keys())
-            acordao.edited_fields = sorted({*acordao.edited_fields, *worked_on})
-        acordao.version += 1
-        acordao.changed_at = now
-        after = {name: getattr(acordao, name) for name in values if not is_new or name in ("header", "provenance")}
-        steps.append((acordao, before, after, edit.details))
-        (new if is_new else old).append(acordao)
-        if not is_new:
-            fields |= values.keys()
-            if SEARCHED & values.keys():
-                searched.append(acordao)
-        if was_published or acordao.published:
-            announced.append(acordao)
+    """Call inside `writing()`. An edit that changes nothing and has no details leaves no trace.
 
-    if relabelled := spellings.count(usage.typed, usage.published):
-        announce(Acordao.objects.filter(verbete_ids__overlap=relabelled))
-    insert(new)
-    update(old, sorted(fields))
-    indexing.index(new, replace=False, ready=indexed)
-    indexing.index(searched)
+    Whatever a seal covers afterwards is hidden in the same transaction. `indexed` is by ementa, for any that
+    have been worked out ahead.
+    """
+    usage = counting.Usage()
+    steps = [step for edit in edits if (step := _apply(edit, action, usage))]
+    if not steps:
+        return
+    usage.add_hidden([step.acordao.pk for step in steps if step.acordao.hidden and HIDING & step.before.keys()])
+    recount = counting.apply(usage)
+    _store(steps, action, user, batch)
+    indexing.index([step.acordao for step in steps if step.is_new], replace=False, ready=indexed)
+    indexing.index([step.acordao for step in steps if not step.is_new and SEARCHED & step.after.keys()])
+    if recount.relabelled:
+        announce(Acordao.objects.filter(verbete_ids__overlap=recount.relabelled))
+    if recount.reworded:
+        indexing.index_again(Acordao.objects.filter(verbete_ids__overlap=recount.reworded))
+    if recount.sealed_labels_changed:
+        sealed_labels_changed.send(None)
+    _check_seals([step for step in steps if step.is_new or SEALED_BY & step.after.keys()], action, user, indexed or {})
+
+
+def _apply(edit: Edit, action: Action, usage: counting.Usage) -> _Step | None:
+    acordao = edit.acordao
+    is_new = acordao.pk is None
+    was_published = acordao.published
+    values = edit.values
+    before = {}
+    if not is_new:
+        values = {name: value for name, value in values.items() if plain(value) != plain(getattr(acordao, name))}
+        before = {name: plain(getattr(acordao, name)) for name in values}
+        if action != Action.LIFT and any(before.get(flag) for flag in SealKind.values):
+            raise ValueError("Only lifting its seal makes a decision public again.")
+    if not values and not edit.details:
+        return None
+    usage.add(acordao, -1)
+    for name, value in values.items():
+        setattr(acordao, name, plain(value) if name == "header" else value)
+    acordao.verbete_ids = list(dict.fromkeys(entry[0] for entry in acordao.header))
+    usage.add(acordao, 1)
+    if action in BY_PEOPLE:
+        # Approving a header as it stands is an editor's work too.
+        worked_on = values.keys() | ({"header"} & edit.values.keys())
+        acordao.edited_fields = sorted({*acordao.edited_fields, *worked_on})
+    acordao.version += 1
+    after = {name: getattr(acordao, name) for name in values if not is_new or name in ("header", "provenance")}
+    return _Step(acordao, is_new, was_published, before, after, edit.details)
+
+
+def _store(steps: Sequence[_Step], action: Action, user: User | None, batch: str) -> None:
+    now = timezone.now()
+    for step in steps:
+        step.acordao.changed_at = now
+    changed = [step for step in steps if not step.is_new]
+    fields = {"verbete_ids", "edited_fields", "version", "changed_at"}.union(*(step.after for step in changed))
+    insert([step.acordao for step in steps if step.is_new])
+    update([step.acordao for step in changed], sorted(fields))
     columns = ["acordao_id", "before", "after", "details", "action", "user_id", "at", "batch"]
     common = (action.value, user.pk if user else None, now, batch)
-    append(Revision, columns, ((each.pk, *step, *common) for each, *step in steps))
-    append(Change, ["acordao_id"], ([each.pk] for each in announced))
+    append(Revision, columns, ((step.acordao.pk, step.before, step.after, step.details, *common) for step in steps))
+    append(
+        Change, ["acordao_id"], ([step.acordao.pk] for step in steps if step.was_published or step.acordao.published)
+    )
+
+
+def _check_seals(
+    steps: Sequence[_Step], action: Action, user: User | None, indexed: Mapping[str, indexing.Indexed]
+) -> None:
+    acordaos = [step.acordao for step in steps if not step.acordao.discarded]
+    keys = {}
+    for acordao in acordaos:
+        ready = indexed.get(acordao.ementa)
+        keys[acordao.pk] = lookup.keys_of(Marks.of(vars(acordao)), ready.text_keys if ready else None)
+    new = {step.acordao.pk for step in steps if step.is_new}
+    lookup.DECISIONS.add({pk: keys[pk] for pk in keys if pk in new}, new=True)
+    lookup.DECISIONS.add({pk: keys[pk] for pk in keys if pk not in new}, new=False)
+    hits = seals.decisions_under(seals.keep(acordaos, user))
+    hits += seals.seals_over([each for each in acordaos if not each.secret], keys)
+    # What an admin has just made public is never sealed again behind their back: they are asked.
+    hide(hits, user, acordaos, only_hold=keys.keys() if action == Action.LIFT else ())
+
+
+def hide(
+    hits: Sequence[seals.Hit], user: User | None, in_hand: Sequence[Acordao] = (), only_hold: Collection[int] = ()
+) -> None:
+    """Seal or hold the decisions that seals have hit. The caller's own objects, `in_hand`, are the ones changed."""
+    flags = seals.enforce(hits, only_hold)
+    if flags:
+        acordaos = {hit.acordao.pk: hit.acordao for hit in hits} | {each.pk: each for each in in_hand}
+        save([Edit(acordaos[pk], dict.fromkeys(names, True)) for pk, names in flags.items()], Action.SEAL, user)
 
 
 def announce(acordaos: QuerySet[Acordao]) -> None:
@@ -124,3 +178,7 @@ def announce(acordaos: QuerySet[Acordao]) -> None:
 
 def last_change() -> int:
     return Change.objects.aggregate(last=Max("pk"))["last"] or 0
+
+
+def last_revision() -> int:
+    return Revision.objects.aggregate(last=Max("pk"))["last"] or 0

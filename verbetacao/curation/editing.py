@@ -1,7 +1,7 @@
 """Edits to the vocabulary. Each carries the headers along, is recorded, and can be undone."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
 from django.db.models import Max, QuerySet
@@ -15,20 +15,14 @@ from verbetacao.corpus import indexing, spellings
 from verbetacao.corpus.models import MAX_LABEL, Acordao, Action, Entry, Revision, Spelling, Verbete
 from verbetacao.corpus.writes import Edit, announce, save, writing
 from verbetacao.curation.models import EditKind, VocabularyEdit
+from verbetacao.database import in_batches
 from verbetacao.errors import ConflictError, UserError
 
 UNDONE_FIELDS = ("label", "key", "named", "listed", "confirmed", "retired", "successors", "synonyms", "note")
-BATCH = 2000
 
 
 def holders(verbete_id: int) -> QuerySet[Acordao]:
     return Acordao.objects.filter(verbete_ids__contains=[verbete_id])
-
-
-def _batches(acordaos: QuerySet[Acordao]) -> Iterator[list[Acordao]]:
-    ids = list(acordaos.order_by("pk").values_list("pk", flat=True))
-    for start in range(0, len(ids), BATCH):
-        yield list(Acordao.everything.filter(pk__any=ids[start : start + BATCH]))
 
 
 def _live(verbete_id: int) -> Verbete:
@@ -87,19 +81,17 @@ def _set(verbete_id: int, **values: Any) -> None:
     Verbete.objects.filter(pk=verbete_id).update(revision=spellings.next_revision(), **values)
     if relabelled:
         announce(holders(verbete_id))
-        for batch in _batches(holders(verbete_id)):
-            indexing.index(batch)
+        indexing.index_again(holders(verbete_id))
 
 
 def rename(verbete_id: int, text: str, user: User | None) -> VocabularyEdit:
-    """The former name stays as a synonym."""
+    """The former name stays as a synonym, unless only hidden decisions have had it."""
     with writing():
         verbete, label = _live(verbete_id), checked_label(text)
         edit = _record(EditKind.RENAME, verbete, user)
         _claim(verbete, label)
-        synonyms = [
-            name for name in dict.fromkeys([*verbete.synonyms, verbete.label]) if label_key(name) != label_key(label)
-        ]
+        former = [] if not verbete.listed and spellings.withheld([verbete.label]) else [verbete.label]
+        synonyms = [name for name in dict.fromkeys(verbete.synonyms + former) if label_key(name) != label_key(label)]
         _set(verbete.pk, label=label, key=label_key(label), named=True, confirmed=True, synonyms=synonyms)
         edit.labels.append(label)
         return _finished(edit)
@@ -109,7 +101,8 @@ def describe(verbete_id: int, synonyms: Iterable[str], note: str, user: User | N
     with writing():
         verbete, names = _live(verbete_id), list(dict.fromkeys(map(checked_label, synonyms)))
         edit = _record(EditKind.DESCRIBE, verbete, user)
-        verbete.spellings.filter(text__in={*verbete.synonyms} - {*names}, uses=0).exclude(key=verbete.key).delete()
+        unused = verbete.spellings.filter(uses=0, sealed=False).exclude(key=verbete.key)
+        unused.filter(text__in={*verbete.synonyms} - {*names}).delete()
         for name in names:
             _claim(verbete, name)
         _set(verbete.pk, synonyms=names, note=clean(note), confirmed=True)
@@ -135,7 +128,7 @@ def _carry(edit: VocabularyEdit, becomes: Callable[[Entry], Sequence[int]]) -> N
             for now in (becomes(entry) if entry.verbete == source else [entry.verbete])
         ]
 
-    for batch in _batches(holders(source)):
+    for batch in in_batches(holders(source)):
         save(
             [Edit(acordao, {"header": carried(acordao)}) for acordao in batch], Action.VOCABULARY, edit.user, edit.batch
         )
@@ -201,7 +194,7 @@ def undo(edit_id: int, user: User | None) -> None:
         for verbete_id, values in edit.before["verbetes"].items():
             _set(int(verbete_id), **_restored(edit, Verbete.objects.get(pk=verbete_id), values))
         steps = Revision.objects.filter(batch=edit.batch)
-        for batch in _batches(Acordao.everything.filter(pk__in=steps.values("acordao"))):
+        for batch in in_batches(Acordao.everything.filter(pk__in=steps.values("acordao"))):
             step_of = {step.acordao_id: step for step in steps.filter(acordao__any=[each.pk for each in batch])}
             save([Edit(each, {"header": _reverted(each, step_of[each.pk], edit)}) for each in batch], Action.UNDO, user)
         Spelling.objects.filter(verbete__in=edit.verbete_ids, pk__gt=edit.before["last_spelling"], uses=0).delete()

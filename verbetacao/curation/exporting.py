@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from ontology import thesaurus
 from ontology.thesaurus import Descriptor
-from verbetacao.corpus import vocabulary
+from verbetacao.corpus import spellings, vocabulary
 from verbetacao.corpus.models import Verbete
 from verbetacao.curation import placement
 from verbetacao.database import snapshot
@@ -14,17 +14,19 @@ def descriptors() -> list[Descriptor]:
     """The public vocabulary. A merged verbete lends its name, codes and links to the one that it became."""
     terms = vocabulary.current()
     public = {
-        term.id: Descriptor(
-            term.label, str(term.id), synonyms=list(term.synonyms), note=term.note, retired=term.retired
-        )
+        term.id: Descriptor(term.label, str(term.id), note=term.note, retired=term.retired)
         for term in terms.terms.values()
-        if not term.successors and (term.listed or term.uses)
+        if term.public
     }
-    for pk, codes in Verbete.objects.exclude(codes=[], successors=[]).values_list("pk", "codes"):
-        term, now = terms.terms[pk], terms.resolve(pk)
+    # A former label is no synonym while only hidden decisions have had it.
+    withheld = spellings.withheld(name for term in terms.terms.values() if not term.listed for name in term.other_names)
+    codes = dict(Verbete.objects.exclude(codes=[]).values_list("pk", "codes"))
+    lenders = [term for term in terms.terms.values() if term.other_names or term.id in codes]
+    for term in sorted(lenders, key=lambda term: bool(term.successors)):
+        now = terms.resolve(term.id)
         if len(now) == 1 and now[0] in public:
-            public[now[0]].codes += codes
-            public[now[0]].synonyms += [term.label, *term.synonyms] if term.successors else []
+            public[now[0]].codes += codes.get(term.id, [])
+            public[now[0]].synonyms += [name for name in term.other_names if term.listed or name not in withheld]
     links = (
         (narrower, broader)
         for old_narrower, old_broader in Verbete.broader.through.objects.order_by("pk").values_list(

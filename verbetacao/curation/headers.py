@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 from django.db import connection
-from django.db.models import Max
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
 from verbetacao.corpus.models import PUBLISHED, Acordao, Revision
+from verbetacao.corpus.writes import last_revision
 
 ANY_ID = 2**31 - 1
 
@@ -31,7 +31,7 @@ _known = Headers()
 
 def current() -> Headers:
     global _known
-    known, last = _known, Revision.objects.aggregate(last=Max("pk"))["last"] or 0
+    known, last = _known, last_revision()
     if last == known.revision:
         return known
     acordaos, kept = Acordao.objects.filter(PUBLISHED), np.zeros(len(known.ids), bool)

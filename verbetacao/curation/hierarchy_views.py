@@ -12,7 +12,7 @@ from ontology.concepts import WordLists
 from ontology.folding import fold
 from ontology.tree import Tree
 from verbetacao.accounts.access import SignedInRequest, for_admins
-from verbetacao.corpus.identity import digest
+from verbetacao.corpus.matching.identity import digest
 from verbetacao.curation import charts, placement, reshaping, summaries, versions
 from verbetacao.curation.forms import BuildForm, ListsForm, TreeEditForm
 from verbetacao.curation.models import Hierarchy, Status

@@ -22,12 +22,13 @@ class LightManager(models.Manager["Hierarchy"]):
 
 
 class Hierarchy(models.Model):
-    """One version of the tree. Only its status ever changes: each edit makes a new row."""
+    """One version of the tree. Only its status and its public names ever change: each edit makes a new row."""
 
     status = models.CharField(choices=Status)
     tree = models.JSONField()
     summary = models.JSONField()  # see `summaries.summarise`
     built = models.JSONField()  # the parameters and the quality of its last clustering
+    public_names = models.JSONField(default=dict)  # see `withholding.public_names`
     last_id = models.IntegerField()  # of a category; ids are never used twice
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)
     created_at = models.DateTimeField(auto_now_add=True)

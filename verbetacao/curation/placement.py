@@ -1,7 +1,7 @@
 """Which categories a verbete, and so a decision, is in. It follows from labels and the tree, so none of it is stored."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from django.db.models import BooleanField, Max, Q
@@ -83,12 +83,26 @@ def holding(verbetes: list[int]) -> Q:
 
 @lru_cache(maxsize=4)
 def of_version(version_id: int) -> Placement:
+    """As it is stored."""
     return Placement(version_id, Tree.from_json(Hierarchy.objects.values_list("tree", flat=True).get(pk=version_id)))
 
 
+def as_shown(version_id: int, public_names: Mapping[str, str]) -> Placement:
+    """With the names that stand in for those that hold hidden decisions' words."""
+    stored = of_version(version_id)
+    if not public_names:
+        return stored
+    categories = {
+        number: replace(category, name=public_names.get(str(number), category.name))
+        for number, category in stored.tree.categories.items()
+    }
+    return replace(stored, tree=replace(stored.tree, categories=categories))
+
+
 def _first_of(*statuses: Status) -> Placement | None:
-    found = dict(Hierarchy.objects.filter(status__in=statuses).values_list("status", "pk"))
-    return next((of_version(found[status]) for status in statuses if status in found), None)
+    versions = Hierarchy.objects.filter(status__in=statuses).values_list("status", "pk", "public_names")
+    found = {status: (pk, names) for status, pk, names in versions}
+    return next((as_shown(*found[status]) for status in statuses if status in found), None)
 
 
 def published() -> Placement | None:

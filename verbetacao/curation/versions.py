@@ -16,7 +16,7 @@ from verbetacao.accounts.models import User
 from verbetacao.corpus import vocabulary
 from verbetacao.corpus.models import Acordao
 from verbetacao.corpus.writes import announce, writing
-from verbetacao.curation import headers, placement, summaries
+from verbetacao.curation import headers, placement, summaries, withholding
 from verbetacao.curation.models import Hierarchy, Status
 from verbetacao.database import Lock, exclusively
 from verbetacao.errors import ConflictError, UserError
@@ -99,8 +99,11 @@ def publish(seen: int) -> None:
         latest, before = _latest(seen), placement.published()
         if latest.status == Status.PUBLISHED:
             return
-        changed = summaries.changed_decisions(before.tree if before else Tree(), placement.of_version(seen).tree)
+        names = withholding.public_names(placement.of_version(seen).tree)
+        changed = summaries.changed_decisions(before.tree if before else Tree(), placement.as_shown(seen, names).tree)
         announce(Acordao.objects.filter(pk__any=changed))
         Hierarchy.objects.filter(status=Status.STEP).delete()
         Hierarchy.objects.filter(status__in=(Status.PUBLISHED, Status.PROVISIONAL)).update(status=Status.FORMER)
-        Hierarchy.objects.filter(pk=seen).update(status=Status.PUBLISHED, published_at=timezone.now())
+        Hierarchy.objects.filter(pk=seen).update(
+            status=Status.PUBLISHED, published_at=timezone.now(), public_names=names
+        )

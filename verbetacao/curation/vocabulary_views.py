@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Sum
+from django.db.models import Exists, OuterRef, Q, Sum
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from verbetacao.accounts.access import SignedInRequest, for_admins, for_editors, for_readers
 from verbetacao.corpus import completion, spellings, uploads, vocabulary
-from verbetacao.corpus.models import Verbete
+from verbetacao.corpus.models import Spelling, Verbete
 from verbetacao.curation import charts, editing, placement, proposals
 from verbetacao.curation.exporting import as_skos
 from verbetacao.curation.forms import VerbeteEditForm
@@ -20,14 +20,16 @@ from verbetacao.forms import valid
 from verbetacao.jobs.queueing import enqueue
 from verbetacao.web import attachment, back, page_of
 
-SHOWN = {"": {"retired": False}, "new": {"confirmed": False}, "retired": {"retired": True}}
+# A verbete is never deleted, so one that an undone import brought is still there, in no header.
+USED = Q(listed=True) | Q(uses__gt=0) | Exists(Spelling.objects.filter(verbete=OuterRef("pk"), uses__gt=0))
+SHOWN = {"": USED & Q(retired=False), "new": Q(confirmed=False), "retired": Q(retired=True), "unused": ~USED}
 FOUND = 200
 
 
 @for_editors
 def verbetes(request: SignedInRequest) -> HttpResponse:
     show, query, terms = request.GET.get("show", ""), request.GET.get("q", "")[:200], vocabulary.current()
-    rows: Any = Verbete.objects.filter(successors=[], **SHOWN.get(show, {})).order_by("-uses", "pk")
+    rows: Any = Verbete.objects.filter(SHOWN.get(show, Q()), successors=[]).order_by("-uses", "pk")
     if query:
         ranked = [match.verbete for match in completion.complete(query, terms, most=FOUND)]
         exact = spellings.find([query]).get(query, [])

@@ -1,11 +1,20 @@
 """Jobs that beat starts."""
 
 import json
-from datetime import time
+from contextlib import suppress
+from datetime import datetime, time, timedelta
 from typing import Any
 
 from django.conf import settings
+from django.utils import timezone
 from django_celery_beat.models import CrontabSchedule, PeriodicTask
+
+from verbetacao.errors import ConflictError
+from verbetacao.jobs.models import Job, State
+from verbetacao.jobs.queueing import enqueue
+
+BEATS_TURN = timedelta(minutes=1)  # in which a running beat starts the job itself
+STALE_BACKUP = timedelta(days=2)
 
 
 def nightly(name: str, kind: str, at: time, **arguments: Any) -> PeriodicTask:
@@ -19,3 +28,47 @@ def nightly(name: str, kind: str, at: time, **arguments: Any) -> PeriodicTask:
         task.crontab.timezone = settings.TIME_ZONE
         task.crontab.save()
     return task
+
+
+def last_due(task: PeriodicTask) -> datetime | None:
+    """The latest time, up to now, that its schedule names."""
+    cron = task.crontab.schedule
+    now = timezone.localtime(timezone=task.crontab.timezone)
+    days = (now.date() - timedelta(ago) for ago in range(8))
+    times = (
+        datetime.combine(day, time(hour, minute), now.tzinfo)
+        for day in days
+        if day.isoweekday() % 7 in cron.day_of_week
+        for hour in cron.hour
+        for minute in cron.minute
+    )
+    return max((each for each in times if each <= now), default=None)
+
+
+def start_overdue() -> None:
+    """Beat passes over a time at which the machine was off. Each such job runs once, however many times it missed."""
+    for task in PeriodicTask.objects.filter(task="start_job", enabled=True).select_related("crontab"):
+        due = last_due(task)
+        if not due or (task.last_run_at or task.date_changed) >= due or timezone.now() - due < BEATS_TURN:
+            continue
+        arguments = json.loads(task.kwargs)
+        kind = arguments.pop("kind")
+        if not Job.objects.filter(kind=kind, arguments=arguments, created_at__gte=due).exists():
+            start(kind, **arguments)
+
+
+def start(kind: str, **arguments: Any) -> None:
+    """Beat can fire twice, and then the second finds the first under way."""
+    with suppress(ConflictError):
+        enqueue(kind, **arguments)
+
+
+def last_backup() -> datetime | None:
+    done = Job.objects.filter(kind__in=("backup", "backup-by-hand"), state=State.DONE)
+    return done.values_list("started_at", flat=True).first()
+
+
+def backup_is_stale() -> bool:
+    """A new site has until its first nights have passed."""
+    since = last_backup() or Job.objects.values_list("created_at", flat=True).last()
+    return since is not None and timezone.now() - since > STALE_BACKUP

@@ -1,7 +1,6 @@
 """The Celery side of jobs. Tasks only pass an id on."""
 
 import logging
-from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
@@ -11,8 +10,7 @@ from django.utils import timezone
 
 from verbetacao.bulk import upsert
 from verbetacao.celery import app
-from verbetacao.errors import ConflictError
-from verbetacao.jobs import queueing, running
+from verbetacao.jobs import queueing, running, schedules
 from verbetacao.jobs.models import Process
 
 logger = logging.getLogger(__name__)
@@ -26,10 +24,8 @@ def run_job(job_id: int) -> None:
 
 @app.task(name="start_job")
 def start_job(kind: str, **arguments: Any) -> None:
-    """For schedules. Beat can fire twice, and then the second finds the first under way."""
     close_old_connections()
-    with suppress(ConflictError):
-        queueing.enqueue(kind, **arguments)
+    schedules.start(kind, **arguments)
 
 
 @app.task(name="sweep")
@@ -38,6 +34,7 @@ def sweep() -> None:
     _heard_from("beat", ["beat"])
     Process.objects.filter(seen_at__lt=timezone.now() - timedelta(hours=1)).delete()
     queueing.sweep()
+    schedules.start_overdue()
 
 
 def _heard_from(name: str, queues: list[str]) -> None:

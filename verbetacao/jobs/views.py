@@ -4,7 +4,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from verbetacao.accounts.access import for_admins, for_anyone
-from verbetacao.jobs import queueing
+from verbetacao.jobs import queueing, schedules
 from verbetacao.jobs.models import Job, Process, served_queues
 from verbetacao.web import json_response, page_of
 
@@ -23,9 +23,13 @@ def health(request: HttpRequest) -> HttpResponse:
 @for_admins
 def jobs(request: HttpRequest) -> HttpResponse:
     page = page_of(request, Job.objects.select_related("user").defer("log", "result"))
-    return render(
-        request, "jobs/list.html", {"page": page, "processes": Process.objects.all(), "served": served_queues()}
-    )
+    context = {
+        "page": page,
+        "processes": Process.objects.all(),
+        "served": served_queues(),
+        "last_backup": schedules.last_backup(),
+    }
+    return render(request, "jobs/list.html", context)
 
 
 @for_admins

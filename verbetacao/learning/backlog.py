@@ -47,7 +47,8 @@ def refresh(
         return {"parts": len(parts)}
     for start in range(0, len(ids), BATCH):
         run.progress(gettext_noop("Suggesting"), start / len(ids))
-        _suggest(list(Acordao.objects.filter(pk__any=ids[start : start + BATCH]).order_by("pk")), deep)
+        if not _suggest(list(Acordao.objects.filter(pk__any=ids[start : start + BATCH]).order_by("pk")), deep):
+            return {"suggested": start}
     if ids and current.transformer_folder and not deep:
         run.hand_over("deep-suggest", first=first, last=last)
     return {"suggested": len(ids)}
@@ -57,13 +58,18 @@ def refresh_deeply(run: Run, **which: Any) -> dict[str, Any]:
     return refresh(run, **which, deep=True)
 
 
-def _suggest(acordaos: list[Acordao], deep: bool) -> None:
+def _suggest(acordaos: list[Acordao], deep: bool) -> bool:
+    """False if the model is being trained anew, after which this job runs again."""
     # Imported here so that an import with nothing to suggest does not wait for the engine to load.
     from verbetacao.learning import deep as with_transformer
     from verbetacao.learning import serving
     from verbetacao.learning.examples import document_of
 
-    engine, documents = serving.engine(), [document_of(each) for each in acordaos]
+    try:
+        engine = serving.engine()
+    except serving.RetrainingError:
+        return False
+    documents = [document_of(each) for each in acordaos]
     proposals = with_transformer.propose(engine, documents) if deep else engine.propose(documents)
     rows = [
         Suggestion(
@@ -80,3 +86,4 @@ def _suggest(acordaos: list[Acordao], deep: bool) -> None:
         for acordao, proposal in zip(acordaos, proposals, strict=True)
     ]
     upsert(rows)
+    return True

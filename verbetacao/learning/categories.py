@@ -27,7 +27,13 @@ Ranking = Sequence[tuple[int, float]]
 def refit(run: Run) -> dict[str, Any]:
     run.progress(gettext_noop("Learning the categories"), 0)
     if version := ModelVersion.objects.filter(current=True).first():
-        fit(version, storage.fetch(Model, version.folder))
+        try:
+            model = storage.fetch(Model, version.folder)
+        except UnreadableModelError as error:
+            ModelVersion.objects.filter(pk=version.pk).update(unreadable=str(error))
+            run.hand_over("train")  # which learns the categories too
+            return {}
+        fit(version, model)
         run.then("suggest", everything=True)
     return {}
 

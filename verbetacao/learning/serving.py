@@ -4,9 +4,11 @@ import logging
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from functools import lru_cache
 
 import numpy as np
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from classifier.categories import chosen
@@ -18,16 +20,23 @@ from verbetacao.corpus import vocabulary
 from verbetacao.corpus.models import Entry, tidy
 from verbetacao.corpus.vocabulary import Vocabulary
 from verbetacao.errors import ConflictError, UserError
-from verbetacao.jobs.queueing import enqueue
+from verbetacao.jobs.models import Job, State
+from verbetacao.jobs.queueing import cancel, enqueue
+from verbetacao.jobs.running import run_here
 from verbetacao.learning import storage
 from verbetacao.learning.categories import Categoriser, Ranking, categoriser
 from verbetacao.learning.models import ModelVersion
 
 logger = logging.getLogger(__name__)
+RETRY_AFTER = timedelta(minutes=10)
 
 
 class NoModelError(UserError):
     pass
+
+
+class RetrainingError(NoModelError):
+    """The model in service cannot be read, and a training has been queued."""
 
 
 @dataclass(frozen=True)
@@ -130,6 +139,8 @@ def _stored(folder: str) -> Model:
 @lru_cache(maxsize=1)
 def _in_vocabulary(folder: str, terms: Vocabulary) -> tuple[Model, dict[int, list[int]]]:
     model, offered = _stored(folder), terms.offered
+    if not model.columns.keys() <= terms.terms.keys():
+        raise UnreadableModelError("It has a verbete that the site does not.")
     replaced = {
         term.id: [now for now in terms.resolve(term.id) if now in offered]
         for term in terms.terms.values()
@@ -155,10 +166,22 @@ def engine() -> Engine:
     try:
         return Engine(version, terms, *_in_vocabulary(version.folder, terms), categoriser(version))
     except UnreadableModelError as error:
-        if ModelVersion.objects.filter(pk=version.pk, unreadable="").update(unreadable=str(error)):
+        is_news = ModelVersion.objects.filter(pk=version.pk, unreadable="").update(unreadable=str(error))
+        if is_news:
             logger.error("Model %s cannot be read, and will be retrained: %s", version.pk, error)
+        # Not at every request, or a training that fails would be started over and over.
+        if is_news or not Job.objects.filter(kind="train", created_at__gt=timezone.now() - RETRY_AFTER).exists():
             with suppress(ConflictError):
                 enqueue("train")
-        raise NoModelError(
-            _("The model's files cannot be read. A new one is being trained; `verbetacao train` also does that.")
-        ) from error
+        raise RetrainingError(_("The model's files cannot be read. A new one is being trained.")) from error
+
+
+def engine_for_command() -> Engine:
+    """A command may be running with no worker beside it, so it trains anew by itself if it must."""
+    try:
+        return engine()
+    except RetrainingError:
+        for job_id in Job.objects.filter(kind="train", state=State.QUEUED).values_list("pk", flat=True):
+            cancel(job_id)
+        run_here("train")
+        return engine()

@@ -7,15 +7,17 @@ from uuid import UUID
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from ontology.folding import label_key, words
+from ontology.folding import label_key
 from verbetacao.accounts.models import User
-from verbetacao.corpus import identity, spellings, vocabulary
+from verbetacao.corpus import spellings, vocabulary
 from verbetacao.corpus.corrections import unchanged_since
-from verbetacao.corpus.models import Acordao, Action, Entry, Provenance, Source, tidy
+from verbetacao.corpus.models import Acordao, Action, Entry, Provenance, tidy
 from verbetacao.corpus.writes import Edit, save, writing
 from verbetacao.curation import placement
-from verbetacao.errors import UserError
+from verbetacao.curation.placement import Placement
+from verbetacao.errors import ConflictError, UserError
 from verbetacao.learning.models import ModelVersion
+from verbetacao.review import pasting
 from verbetacao.review.models import Approval, Flag, Lease
 
 LONGEST_REVIEW = 900  # seconds; past that, the editor was away
@@ -28,9 +30,15 @@ class Submission:
     version: int = 0
     rejected: list[int] = field(default_factory=list)
     proposed: list[int] = field(default_factory=list)
-    categories: dict[str, bool] = field(default_factory=dict)
+    categories: dict[str, bool] = field(default_factory=dict)  # every verdict on screen; they replace those stored
+    shown_categories: list[int] | None = None  # those that the screen said would be published
     model: int | None = None
     seconds: float = 0
+
+
+class UnseenCategoriesError(ConflictError):
+    def __init__(self) -> None:
+        super().__init__(_("The categories changed while you were working. Check them, and approve again."))
 
 
 def approve(acordao: Acordao, submission: Submission, user: User) -> Acordao:
@@ -39,10 +47,7 @@ def approve(acordao: Acordao, submission: Submission, user: User) -> Acordao:
         if repeat := Approval.objects.select_related("acordao").filter(pk=submission.id).first():
             return repeat.acordao
         pasted = acordao.pk is None
-        if pasted:
-            # Saving a copy must not publish what the original may not.
-            acordao.secret = Acordao.objects.filter(secret=True, ementa=acordao.ementa).exists()
-        else:
+        if not pasted:
             acordao = unchanged_since(acordao.pk, submission.version)
         again = bool(acordao.provenance)
         header = _header(submission.header, acordao)
@@ -57,27 +62,29 @@ def approve(acordao: Acordao, submission: Submission, user: User) -> Acordao:
         values: dict[str, Any] = {
             "header": header,
             "provenance": Provenance.REVIEWED.value,
-            "rejected_ids": sorted(rejected | {*acordao.rejected_ids} - final),
+            "rejected_ids": sorted(rejected),
         }
-        details: dict[str, Any] = {"model": model, "proposed": sorted(proposed), "rejected": sorted(rejected)}
+        # The history has, under the editor's name, only the verdicts that are new.
+        newly_rejected = rejected - ({*acordao.rejected_ids} - proposed)
+        details: dict[str, Any] = {"model": model, "proposed": sorted(proposed), "rejected": sorted(newly_rejected)}
         if hierarchy := placement.serving():
-            known = hierarchy.tree.categories
-            given = hierarchy.verdicts(
-                {key: accepted for key, accepted in submission.categories.items() if key.isdecimal() and len(key) < 10}
-            )
-            # Verdicts that have lapsed, or that these supersede, are dropped.
-            earlier = {
-                key: accepted
-                for key, accepted in acordao.category_verdicts.items()
-                if hierarchy.tree.heir(int(key)) not in (None, *given)
+            given = verdicts_in(submission, hierarchy)
+            values["category_verdicts"] = {str(category): accepted for category, accepted in given.items()}
+            resulting = hierarchy.of_decision(final, values["category_verdicts"], terms)
+            if submission.shown_categories is not None and resulting != set(submission.shown_categories):
+                raise UnseenCategoriesError
+            earlier = hierarchy.verdicts(acordao.category_verdicts)
+            details["categories"] = {
+                hierarchy.tree.categories[category].name: accepted
+                for category, accepted in given.items()
+                if earlier.get(category) != accepted
             }
-            values["category_verdicts"] = earlier | {str(category): accepted for category, accepted in given.items()}
-            details["categories"] = {known[category].name: accepted for category, accepted in given.items()}
-        save([Edit(acordao, values, details)], Action.CREATE if pasted else Action.APPROVE, user)
         if pasted:
-            Source.objects.create(
-                acordao=acordao, row={}, digests={}, fingerprint=identity.keys({}, words(acordao.ementa)).content
-            )
+            stored = pasting.store(acordao, values, details, user)
+            if stored is not acordao:
+                return stored
+        else:
+            save([Edit(acordao, values, details)], Action.APPROVE, user)
         Approval.objects.create(
             submission=submission.id,
             acordao=acordao,
@@ -92,6 +99,11 @@ def approve(acordao: Acordao, submission: Submission, user: User) -> Acordao:
         Flag.objects.filter(acordao=acordao, closed_at=None).update(closed_at=timezone.now())
         Lease.objects.filter(pk=acordao.pk).delete()
     return acordao
+
+
+def verdicts_in(submission: Submission, hierarchy: Placement) -> dict[int, bool]:
+    given = {key: accepted for key, accepted in submission.categories.items() if key.isdecimal() and len(key) < 10}
+    return hierarchy.verdicts(given)
 
 
 def _header(submitted: list[dict[str, Any]], acordao: Acordao) -> list[Entry]:

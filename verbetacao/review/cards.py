@@ -1,6 +1,5 @@
 """Everything that the editor's screen shows about one decision, as JSON."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -13,12 +12,15 @@ from ontology.paragraphs import paragraphed
 from verbetacao.corpus import vocabulary
 from verbetacao.corpus.models import Acordao, Entry, tidy
 from verbetacao.corpus.vocabulary import Vocabulary
+from verbetacao.curation import placement
+from verbetacao.curation.placement import Placement
 from verbetacao.learning import serving
 from verbetacao.learning.doubts import RIVAL
 from verbetacao.learning.evidence import grounds
 from verbetacao.learning.examples import document_of
 from verbetacao.learning.models import Doubt, Suggestion
 from verbetacao.learning.serving import Engine, Proposal
+from verbetacao.review import pasting
 
 SHOWN = 14
 WORTH_SHOWING = 0.25
@@ -26,15 +28,27 @@ EXCERPT = 260
 Json = dict[str, Any]
 
 
-def entries(header: Iterable[Entry], terms: Vocabulary) -> list[Json]:
+def led_to(label: str, hierarchy: Placement | None) -> list[int]:
+    """Every verbete comes to the screen with its categories, so that those shown never wait for the server."""
+    return sorted(hierarchy.of_label(label)) if hierarchy else []
+
+
+def entries(header: Iterable[Entry], terms: Vocabulary, hierarchy: Placement | None) -> list[Json]:
     return [
-        {"id": entry.verbete, "label": terms.label(entry.verbete), "qualifies": entry.qualifies, "typed": entry.typed}
+        {
+            "id": entry.verbete,
+            "label": terms.label(entry.verbete),
+            "qualifies": entry.qualifies,
+            "typed": entry.typed,
+            "categories": led_to(terms.label(entry.verbete), hierarchy),
+        }
         for entry in header
     ]
 
 
 def _suggestions(engine: Engine, acordao: Acordao, ranked: Sequence[tuple[int, float | None]]) -> Json:
     terms, start = engine.terms, acordao.body_start
+    hierarchy = engine.categoriser.hierarchy if engine.categoriser else None
     evidence = grounds(engine, document_of(acordao), [verbete for verbete, _p in ranked], besides=acordao.pk)
     similar = {each.pk: each for found in evidence.values() for each in found.similar}
     return {
@@ -44,6 +58,7 @@ def _suggestions(engine: Engine, acordao: Acordao, ranked: Sequence[tuple[int, f
                 "label": terms.label(verbete),
                 "note": terms.terms[verbete].note,
                 "probability": probability,
+                "categories": led_to(terms.label(verbete), hierarchy),
                 "passages": [(first + start, last + start) for first, last in evidence[verbete].passages],
                 "similar": [each.pk for each in evidence[verbete].similar],
             }
@@ -61,30 +76,11 @@ def _suggestions(engine: Engine, acordao: Acordao, ranked: Sequence[tuple[int, f
     }
 
 
-def _categories(engine: Engine, acordao: Acordao, proposal: Proposal, header: Iterable[int]) -> Json:
-    """Those that the header leads to, that an editor has judged, or that the model finds likely."""
-    if not engine.categoriser:
-        return {}
-    hierarchy, leading = engine.categoriser.hierarchy, defaultdict(list)
-    for label in map(engine.terms.label, dict.fromkeys(header)):
-        for category in hierarchy.of_label(label):
-            leading[category].append(label)
-    verdicts, proposed = hierarchy.verdicts(acordao.category_verdicts), proposal.proposed_categories
-    names = dict(hierarchy.tree.by_name())
+def _likely_categories(proposal: Proposal) -> Json:
+    """Every category's chance. The likely ones are listed, but only a verbete or the editor ticks one."""
     return {
-        "categories": [
-            {
-                "id": category,
-                "name": names[category],
-                "probability": probability,
-                "verbetes": leading[category],
-                "verdict": verdicts.get(category),
-                "proposed": category in proposed and not acordao.provenance,
-            }
-            for category, probability in proposal.categories
-            if leading[category] or category in verdicts or probability >= WORTH_SHOWING
-        ],
-        "all_categories": [{"id": category, "name": name} for category, name in names.items()],
+        "category_chances": dict(proposal.categories),
+        "likely_categories": [category for category, chance in proposal.categories if chance >= WORTH_SHOWING],
     }
 
 
@@ -122,6 +118,8 @@ def _second_look(engine: Engine, acordao: Acordao, proposal: Proposal) -> tuple[
 
 def card(acordao: Acordao, held_by: str = "") -> Json:
     """The decision may be an unsaved one, made from pasted text."""
+    hierarchy = placement.serving()
+    twin = None if acordao.pk else pasting.twin_of(acordao)
     found: Json = {
         "uuid": acordao.uuid if acordao.pk else None,
         "version": acordao.version,
@@ -133,6 +131,8 @@ def card(acordao: Acordao, held_by: str = "") -> Json:
             "link": acordao.link,
         },
         "secret": acordao.secret,
+        "hidden": acordao.withdrawn or acordao.held,
+        "twin": twin and {"title": str(twin), "url": twin.get_absolute_url()},
         "approved": bool(acordao.provenance),
         # Pasted text comes back with the approval, to be saved as it was.
         "ementa": paragraphed(acordao.ementa) if acordao.pk else acordao.ementa,
@@ -142,12 +142,16 @@ def card(acordao: Acordao, held_by: str = "") -> Json:
             for flag in (acordao.flags.filter(closed_at=None).select_related("author") if acordao.pk else ())
         ],
         "rejected": acordao.rejected_ids,
+        "all_categories": [{"id": number, "name": name} for number, name in hierarchy.tree.by_name()]
+        if hierarchy
+        else [],
+        "verdicts": hierarchy.verdicts(acordao.category_verdicts) if hierarchy else {},
     }
     try:
         engine = serving.engine()
     except serving.NoModelError:
         notice = _("There is no trained model yet, so nothing is suggested. You can still write the header.")
-        written = entries(tidy(acordao.entries), vocabulary.current())
+        written = entries(tidy(acordao.entries), vocabulary.current(), hierarchy)
         return found | {
             "model": None,
             "notice": notice,
@@ -171,23 +175,19 @@ def card(acordao: Acordao, held_by: str = "") -> Json:
     found |= {
         "model": engine.version.pk,
         "notice": notice,
-        "header": entries(header, engine.terms),
+        "header": entries(header, engine.terms, hierarchy),
         "proposed": proposed,
         # One that was sent back to review keeps its verdicts, and the model may propose against them.
         "rejected": [verbete for verbete in acordao.rejected_ids if verbete not in proposed],
     }
-    return (
-        found
-        | _suggestions(engine, acordao, ranked)
-        | _categories(engine, acordao, proposal, (entry.verbete for entry in header))
-    )
+    return found | _suggestions(engine, acordao, ranked) | _likely_categories(proposal)
 
 
-def reranked(acordao: Acordao, verdicts: Verdicts, header: Sequence[int]) -> Json:
+def reranked(acordao: Acordao, verdicts: Verdicts) -> Json:
     try:
         engine = serving.engine()
     except serving.NoModelError:
         return {"suggestions": [], "similar": {}}
     proposal = engine.rerank(document_of(acordao), verdicts)
     ranked = [*proposal.ranked[:SHOWN], *((verbete, None) for verbete in verdicts.accepted)]
-    return _suggestions(engine, acordao, ranked) | _categories(engine, acordao, proposal, header)
+    return _suggestions(engine, acordao, ranked) | _likely_categories(proposal)

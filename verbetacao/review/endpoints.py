@@ -19,6 +19,10 @@ from verbetacao.catalog.search import SearchForm
 from verbetacao.corpus import completion, spellings, vocabulary
 from verbetacao.corpus.corrections import StaleError
 from verbetacao.corpus.models import MAX_HEADER, MAX_LABEL, Acordao
+from verbetacao.corpus.reading.values import process_number
+from verbetacao.corpus.vocabulary import Vocabulary
+from verbetacao.curation import placement
+from verbetacao.curation.placement import Placement
 from verbetacao.errors import UserError
 from verbetacao.forms import valid
 from verbetacao.review import approving, cards, leases, requests
@@ -30,8 +34,14 @@ from verbetacao.web import json_response
 def _subject(sent: dict[str, Any]) -> Acordao:
     if sent.get("uuid"):
         return get_object_or_404(Acordao.objects, uuid=sent["uuid"])
+    details = sent.get("details", {})
     try:
-        return Acordao(ementa=checked_ementa(sent.get("text", "")))
+        return Acordao(
+            ementa=checked_ementa(sent.get("text", "")),
+            tribunal=one_line(details.get("tribunal", "")),
+            processo=process_number(details.get("processo", "")),
+            data=details.get("day"),
+        )
     except ValidationError as error:
         raise UserError(error.messages[0]) from error
 
@@ -39,7 +49,7 @@ def _subject(sent: dict[str, Any]) -> Acordao:
 def _next(place: dict[str, Any], user: User) -> dict[str, Any]:
     query = QueryDict(place["query"])
     name = query["queue"] if query.get("queue") in QUEUES else "newest"
-    filters = valid(SearchForm(query)) if query.keys() - {"queue"} else {}
+    filters = valid(SearchForm(query, user)) if query.keys() - {"queue"} else {}
     queue = Queue(str(name), user, filters, place["since"], place["skipped"])
     acordao = queue.next()
     return {"card": cards.card(acordao)} if acordao else {"empty": queue.why_empty()}
@@ -66,7 +76,33 @@ def approve(request: SignedInRequest) -> HttpResponse:
         acordao = approving.approve(acordao, submission, request.user)
     except StaleError as error:
         return json_response({"error": str(error), **_missed(acordao, submission.version)}, 409)
+    except approving.UnseenCategoriesError as error:
+        return json_response({"error": str(error), **_categories_now(_subject(sent), submission)}, 409)
     return json_response({"saved": acordao.uuid} | (_next(sent["place"], request.user) if "place" in sent else {}))
+
+
+def _categories_now(acordao: Acordao, submission: approving.Submission) -> dict[str, Any]:
+    """What each entry of the editor's header leads to now, and what has become of their verdicts."""
+    hierarchy = placement.serving()
+    terms = vocabulary.current()
+    leads = [
+        _categories_of(terms.resolve(entry["id"]), terms, hierarchy)
+        if entry.get("id")
+        else _categories_of_typed(entry["label"], terms, hierarchy)
+        for entry in submission.header
+    ]
+    verdicts = approving.verdicts_in(submission, hierarchy) if hierarchy else {}
+    return {"card": cards.card(acordao), "leads": leads, "verdicts": verdicts}
+
+
+def _categories_of(verbetes: list[int], terms: Vocabulary, hierarchy: Placement | None) -> list[int]:
+    return sorted({category for each in verbetes for category in cards.led_to(terms.label(each), hierarchy)})
+
+
+def _categories_of_typed(label: str, terms: Vocabulary, hierarchy: Placement | None) -> list[int]:
+    """A label that is offered as new may still be a spelling of a retired or hidden verbete."""
+    known = [each for each in spellings.find([label]).get(label, []) if each in terms.terms]
+    return _categories_of(known, terms, hierarchy) if known else cards.led_to(label, hierarchy)
 
 
 def _missed(acordao: Acordao, version: int) -> dict[str, Any]:
@@ -88,10 +124,8 @@ def _missed(acordao: Acordao, version: int) -> dict[str, Any]:
 @require_POST
 def rerank(request: SignedInRequest) -> HttpResponse:
     sent, known = requests.read(requests.Rerank, request), vocabulary.current().terms
-    accepted, rejected, header = (
-        [verbete for verbete in sent[name] if verbete in known] for name in ("accepted", "rejected", "header")
-    )
-    return json_response(cards.reranked(_subject(sent), Verdicts(accepted, rejected), header))
+    accepted, rejected = ([verbete for verbete in sent[name] if verbete in known] for name in ("accepted", "rejected"))
+    return json_response(cards.reranked(_subject(sent), Verdicts(accepted, rejected)))
 
 
 @for_editors
@@ -124,15 +158,24 @@ def complete(request: SignedInRequest) -> HttpResponse:
     expected = [
         int(each) for each in request.GET.get("expected", "").split(",")[:50] if each.isdecimal() and len(each) < 10
     ]
+    hierarchy = placement.serving()
     matches = [
-        {"id": match.verbete, "label": term.label, "synonym": match.synonym, "uses": term.uses}
+        {
+            "id": match.verbete,
+            "label": term.label,
+            "synonym": match.synonym,
+            "uses": term.uses,
+            "categories": cards.led_to(term.label, hierarchy),
+        }
         for match in completion.complete(text, terms, expected)
         for term in [terms.terms[match.verbete]]
     ]
     exists = any(
         terms.terms[verbete].offered for verbete in spellings.find([text]).get(text, []) if verbete in terms.terms
     )
-    return json_response({"matches": matches, "new": "" if exists or not any(map(str.isalnum, text)) else text})
+    new = "" if exists or not any(map(str.isalnum, text)) else text
+    new_categories = _categories_of_typed(new, terms, hierarchy) if new else []
+    return json_response({"matches": matches, "new": new, "new_categories": new_categories})
 
 
 @for_editors
@@ -143,15 +186,17 @@ def parse(request: SignedInRequest) -> HttpResponse:
     if len(typed) > MAX_HEADER or any(len(label) > MAX_LABEL for label, _qualifies in typed):
         raise UserError(_("This is too long for a header."))
     known, terms = spellings.find(label for label, _qualifies in typed), vocabulary.current()
+    hierarchy = placement.serving()
     header = []
     for label, qualifies in typed:
         if label in known:
-            header += cards.entries((terms.entry(verbete, qualifies) for verbete in known[label]), terms)
+            header += cards.entries((terms.entry(verbete, qualifies) for verbete in known[label]), terms, hierarchy)
         else:
             near = (
                 [terms.label(match.verbete) for match in completion.complete(label, terms)[:3]]
                 if len(typed) <= 30
                 else []
             )
-            header.append({"id": None, "label": label, "qualifies": qualifies, "near": near})
+            categories = cards.led_to(label, hierarchy)
+            header.append({"id": None, "label": label, "qualifies": qualifies, "near": near, "categories": categories})
     return json_response({"header": header})

@@ -8,6 +8,7 @@ from rest_framework import serializers
 
 from ontology.cleaning import one_line
 from verbetacao.corpus.models import MAX_EMENTA, MAX_HEADER, MAX_LABEL
+from verbetacao.corpus.reading.records import MAX_FIELD
 from verbetacao.errors import UserError
 from verbetacao.web import json_body
 
@@ -21,11 +22,18 @@ def _ids(most: int = 4 * MAX_HEADER) -> serializers.ListField:
     )
 
 
+class PastedDetails(Serializer):
+    tribunal = serializers.CharField(allow_blank=True, max_length=MAX_FIELD, default="")
+    processo = serializers.CharField(allow_blank=True, max_length=MAX_FIELD, default="")
+    day = serializers.DateField(allow_null=True, default=None)
+
+
 class Subject(Serializer):
     """A stored decision, or pasted text."""
 
     uuid = serializers.UUIDField(required=False, allow_null=True)
     text = serializers.CharField(required=False, allow_blank=True, max_length=MAX_EMENTA + 1)
+    details = PastedDetails(required=False)
 
 
 class Place(Serializer):
@@ -46,7 +54,6 @@ class Move(Subject):
 class Rerank(Subject):
     accepted = _ids()
     rejected = _ids()
-    header = _ids()
 
 
 class HeaderEntry(Serializer):
@@ -65,6 +72,7 @@ class Submitted(Serializer):
     rejected = _ids()
     proposed = _ids()
     categories = serializers.DictField(child=serializers.BooleanField(), default=dict)
+    shown_categories = serializers.ListField(child=serializers.IntegerField(), max_length=1000, required=False)
     model = serializers.IntegerField(min_value=1, max_value=2**31, allow_null=True, default=None)
     seconds = serializers.FloatField(min_value=0, default=0)
 

@@ -9,7 +9,9 @@ from verbetacao.accounts.access import SignedInRequest, for_editors, for_readers
 from verbetacao.accounts.models import Role, User
 from verbetacao.corpus import vocabulary
 from verbetacao.corpus.models import PENDING, PUBLISHED, Acordao, Preferences
+from verbetacao.corpus.secrecy.settling import open_holds
 from verbetacao.curation import placement
+from verbetacao.jobs import schedules
 from verbetacao.jobs.models import ACTIVE, Job
 from verbetacao.learning.models import ModelVersion
 from verbetacao.review.dashboard import figures
@@ -30,6 +32,12 @@ def home(request: SignedInRequest) -> HttpResponse:
             "lapsed": Queue("lapsed", request.user, {}, timezone.now(), []).members().count(),
             "running": Job.objects.filter(state__in=ACTIVE).defer("log", "result")[:3],
         }
+    if request.user.is_admin:
+        context |= {
+            "held": open_holds().values("acordao").distinct().count(),
+            "last_backup": schedules.last_backup(),
+            "stale_backup": schedules.backup_is_stale(),
+        }
     return render(request, "review/home.html", context)
 
 
@@ -38,7 +46,6 @@ def workbench(request: SignedInRequest, uuid: UUID | None = None) -> HttpRespons
     between, before_qualifier, upper = PUNCTUATION[Preferences.load().style]
     setup = {
         "uuid": uuid,
-        "pasted": request.POST.get("text"),
         "user": request.user.pk,
         "since": timezone.now(),
         "style": {"between": between, "qualifier": before_qualifier, "upper": upper},
@@ -49,7 +56,9 @@ def workbench(request: SignedInRequest, uuid: UUID | None = None) -> HttpRespons
         "queue": queue,
         "queues": {name: label for name, label in QUEUES.items() if name != "search" or name == queue},
         "categories": hierarchy.tree.by_name() if hierarchy else [],
-        "kept": [(name, value) for name, value in request.GET.items() if name not in ("queue", "category") and value],
+        "kept": [
+            (name, value) for name, value in request.GET.items() if name not in ("queue", "category", "paste") and value
+        ],
         "colleagues": User.objects.filter(role__gte=Role.EDITOR, is_active=True).exclude(pk=request.user.pk),
     }
     return render(request, "review/workbench.html", context)

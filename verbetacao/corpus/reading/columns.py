@@ -7,6 +7,7 @@ from functools import lru_cache
 from django.utils.translation import gettext_lazy as _
 
 from ontology.folding import words
+from ontology.secrecy import names_secrecy
 
 FIELDS = {
     "ementa": _("Ementa"),
@@ -64,9 +65,6 @@ _NAMES = {
         f"{_DATE}(?:publicacao|publ|pub|registro|disponibilizacao)|(?:publicacao|publication){_DATE}|publicado",
     ],
     "url": [f"(?:url|link)(?:inteiroteor|integra|pdf|download|{_DECISION})?|(?:inteiroteor|integra)(?:url|link)"],
-    "secret": [
-        "(?:processo|sob|possui|tem|tramita)?(?:segredo(?:justica)?|sigilo(?:so)?)|nivelsigilo|secret|secrecy|sealed|confidencial|confidential"
-    ],
 }
 _PATTERNS = {field: [re.compile(name) for name in names] for field, names in _NAMES.items()}
 
@@ -80,6 +78,8 @@ def essence(column: str) -> str:
 @lru_cache(maxsize=4096)
 def ranks(column: str) -> dict[str, int]:
     """The fields that the column might hold; lower is surer."""
+    if names_secrecy(column):
+        return {"secret": 0}
     name = essence(column)
     found = (
         (field, rank)
@@ -104,3 +104,9 @@ def guess(columns: Iterable[str], chosen: Mapping[str, str]) -> dict[str, str]:
 def header_score(columns: Sequence[str], chosen: Mapping[str, str]) -> int:
     mapping = guess(columns, chosen)
     return len(mapping) if "ementa" in mapping else 0
+
+
+def seals_score(columns: Sequence[str], chosen: Mapping[str, str]) -> int:
+    """For a file that only lists decisions to put under secrecy."""
+    mapping = guess(columns, chosen)
+    return len(mapping) if "secret" in mapping and mapping.keys() & {"source_id", "processo"} else 0

@@ -9,8 +9,10 @@ from typing import IO, Any
 import orjson
 from django.utils.translation import gettext as _
 
+from ontology.secrecy import names_secrecy
 from verbetacao.corpus.reading.opening import whole
 from verbetacao.corpus.reading.rows import HeaderScore, Row
+from verbetacao.corpus.reading.secrecy import flags
 from verbetacao.errors import UserError
 
 _TEXT_OR_NAN = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|NaN')
@@ -66,8 +68,27 @@ def _unwrapped(record: dict[str, Any], score: HeaderScore) -> dict[str, Any]:
     if not score(list(record)):
         for key, inner in record.items():
             if isinstance(inner, dict) and score(list(inner)):
-                return {name: value for name, value in record.items() if name != key} | inner
+                return _with_outer({name: value for name, value in record.items() if name != key}, inner)
     return record
+
+
+def _with_outer(outer: dict[str, Any], inner: dict[str, Any]) -> dict[str, Any]:
+    """Of two values under one name the inner stands, but no word on secrecy is lost."""
+    overridden = {name: outer[name] for name in outer.keys() & inner.keys() if outer[name] != inner[name]}
+    return outer | inner | {f"../{name}": value for name, value in overridden.items() if any(flags({name: value}))}
+
+
+def _shared_flags(parent: dict[str, Any], score: HeaderScore) -> dict[str, Any]:
+    """What an object says of the secrecy of all the records in it, as a process does of its decisions."""
+    shared = {}
+    for name, value in parent.items():
+        if not isinstance(value, dict | list) and names_secrecy(name):
+            shared[name] = value
+        elif isinstance(value, dict) and not score(list(value)):
+            # Search engines also count their hits by secrecy, in lists and objects that are about no record.
+            plain = {key: each for key, each in value.items() if not isinstance(each, dict | list)}
+            shared |= {f"{name}.{key}": each for key, each in plain.items() if names_secrecy(key)}
+    return shared
 
 
 def _record_lists(value: Any, score: HeaderScore, depth: int) -> Iterator[list[Any]]:
@@ -79,4 +100,10 @@ def _record_lists(value: Any, score: HeaderScore, depth: int) -> Iterator[list[A
         # Beside a list of decisions, a `summary` or a `text` is about the list.
         is_record = score(list(value)) and not any(isinstance(each[0], dict) and score(list(each[0])) for each in lists)
         wraps_one = not is_record and [len(each) for each in lists] == [1] and _unwrapped(value, score) is not value
-        yield from [[value]] if is_record or wraps_one else lists
+        if is_record or wraps_one:
+            yield [value]
+        elif shared := _shared_flags(value, score):
+            for records in lists:
+                yield [_with_outer(shared, each) if isinstance(each, dict) else each for each in records]
+        else:
+            yield from lists

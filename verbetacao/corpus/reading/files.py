@@ -1,6 +1,7 @@
 """A file of decisions, read through once to learn its habits before any record is made."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -18,6 +19,8 @@ from verbetacao.corpus.reading.rows import NoHeaderError, Row
 from verbetacao.errors import UserError
 
 MAX_COLUMNS = 2000
+MOST_NAMED = 20
+LONGEST_DETAIL = 200  # characters; a longer cell is prose
 
 
 @dataclass(frozen=True)
@@ -28,41 +31,65 @@ class DecisionFile:
     reader: Reader
     rows: int
     column_names: list[str]
+    secrecy_names: list[str]  # the columns and nested keys that secrecy is read from
+    secret_rows: int  # those that any of them says yes in
+    seals_alone: bool  # it has no ementas, and only lists decisions to put under secrecy
 
     @property
     def has_headers_in_ementas(self) -> bool:
         """Whether to offer that option: many of the first rows without a header of their own open with one."""
-        bare = [record.values["ementa"] for record in islice(self, 100) if not record.groups and not record.rejection]
+        bare = [record.values["ementa"] for record in islice(self, 100) if not record.groups and record.is_decision]
         return sum(bool(headnote.cut(ementa)) for ementa in bare) > len(bare) / 3
 
     def __iter__(self) -> Iterator[Record]:
-        return map(self.reader.record, _rows(self.path, self.reader.options))
+        return map(self.reader.record, _rows(self.path, self.reader.options, self.seals_alone))
 
 
-def _rows(path: Path, options: Options) -> Iterator[Row]:
+class NoEmentasError(UserError):
+    pass
+
+
+def _rows(path: Path, options: Options, seals_alone: bool) -> Iterator[Row]:
+    score = columns.seals_score if seals_alone else columns.header_score
     try:
-        yield from tables.read(path, partial(columns.header_score, chosen=options.columns))
+        yield from tables.read(path, partial(score, chosen=options.columns))
     except NoHeaderError as error:
         raise _no_ementa_column(str(error)) from None
 
 
 def _no_ementa_column(names: str) -> UserError:
-    return UserError(
+    return NoEmentasError(
         _("No column looks like the ementa (found: %s). Name it “ementa”, or choose it with --column ementa=NAME.")
         % (names or "–")
     )
 
 
 def examine(path: Path, options: Options) -> DecisionFile:
-    reader, rows = Reader(options), 0
+    try:
+        return _examine(path, options, seals_alone=False)
+    except NoEmentasError:
+        with suppress(UserError):
+            return _examine(path, options, seals_alone=True)
+        raise
+
+
+def _examine(path: Path, options: Options, seals_alone: bool) -> DecisionFile:
+    reader = Reader(options)
+    rows = secret_rows = 0
     names: dict[str, None] = {}
+    secrecy_names: dict[str, None] = {}
     orders: dict[DateOrder, tuple[int, str]] = {}
     with_commas = without_commas = 0
-    for row in _rows(path, options):
+    for row in _rows(path, options, seals_alone):
         rows += 1
         names.update(dict.fromkeys(row.cells))
         if len(names) > MAX_COLUMNS:
             raise UserError(_("The file has more than the limit of %d columns.") % MAX_COLUMNS)
+        if seals_alone and any(len(str(cell)) > LONGEST_DETAIL for cell in row.cells.values()):
+            raise _no_ementa_column("")  # it has ementas after all, under a name that was not recognised
+        if flags := reader.secrecy(row.cells):
+            secrecy_names.update((name, None) for name, _secret in flags if len(secrecy_names) < MOST_NAMED)
+            secret_rows += any(secret for _name, secret in flags)
         mapping = reader.mapping(row.cells)
         written = values.text(row.cells.get(mapping.get("data", "")))
         if order := dates.proves(written):
@@ -77,10 +104,10 @@ def examine(path: Path, options: Options) -> DecisionFile:
             raise UserError(
                 _("The file has no column “%(column)s” to read “%(field)s” from.") % {"column": column, "field": name}
             )
-    if rows and "ementa" not in reader.mapping(names):
+    if rows and "ementa" not in reader.mapping(names) and not (seals_alone and secret_rows):
         raise _no_ementa_column(", ".join(list(names)[:30]))
     if not rows:
-        raise UserError(_("The file has no decisions."))
+        raise NoEmentasError(_("The file has no decisions."))
     if len(orders) > 1 and not options.date_order:
         (day_line, day), (month_line, month) = orders[DateOrder.DAY_FIRST], orders[DateOrder.MONTH_FIRST]
         raise UserError(
@@ -96,7 +123,7 @@ def examine(path: Path, options: Options) -> DecisionFile:
         one_line(options.tribunal),
         options.header_in_ementa,
     )
-    return DecisionFile(path, Reader(settled), rows, list(names))
+    return DecisionFile(path, Reader(settled), rows, list(names), list(secrecy_names), secret_rows, seals_alone)
 
 
 def column_names(path: Path) -> list[str]:

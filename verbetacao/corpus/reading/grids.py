@@ -1,20 +1,18 @@
 """Rows from delimited text and spreadsheets, under whichever early row is the header."""
 
 import csv
-import io
-import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import IO, Any
 
 from django.utils.translation import gettext as _
 
-from verbetacao.corpus.reading.opening import MAX_IN_MEMORY, MAX_ROW, too_large, whole
+from verbetacao.corpus.reading.opening import MAX_ROW
 from verbetacao.corpus.reading.rows import HeaderScore, NoHeaderError, Row
+from verbetacao.corpus.reading.workbooks import cell_value, read_sheets
 from verbetacao.errors import UserError
 from verbetacao.spreadsheets import unescaped
 
-EXACT = 10**15  # a spreadsheet keeps fifteen digits
 TITLE_ROWS = 50
 DELIMITERS = ";,\t|"
 
@@ -46,32 +44,14 @@ def delimited_rows(lines: Iterator[str], score: HeaderScore) -> Iterator[Row]:
     return _under_header(numbered(), score)
 
 
-def read_sheets(file: IO[bytes]) -> list[list[list[Any]]]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    content = io.BytesIO(whole(file.read))
-    if (
-        zipfile.is_zipfile(content)
-        and sum(each.file_size for each in zipfile.ZipFile(content).infolist()) > MAX_IN_MEMORY
-    ):
-        raise too_large(MAX_IN_MEMORY)
-    content.seek(0)
-    try:
-        book = CalamineWorkbook.from_filelike(content)
-        sheets = [
-            book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
-            for name in book.sheet_names
-        ]
-    except CalamineError as error:
-        raise UserError(_("The file is not a spreadsheet that can be read (%s).") % error) from error
-    return sheets
-
-
 def workbook_rows(file: IO[bytes], score: HeaderScore) -> Iterator[Row]:
     sheets = read_sheets(file)
-    tables = [sheet for sheet in sheets if any(score(list(map(str, row))) for row in sheet[:TITLE_ROWS])]
-    for sheet in tables or sheets[:1]:
-        yield from _under_header(enumerate(sheet, 1), score)
+    scored = [(sheet, [score(list(map(str, row))) for row in sheet.rows[:TITLE_ROWS]]) for sheet in sheets]
+    tables = [(sheet, scores) for sheet, scores in scored if any(scores)]
+    for sheet, scores in tables:
+        sheet.fill_spans(below=scores.index(max(scores)))
+    for sheet, _scores in tables or scored[:1]:
+        yield from _under_header(enumerate(sheet.rows, 1), score)
 
 
 def _under_header(rows: Iterable[tuple[int, Sequence[Any]]], score: HeaderScore) -> Iterator[Row]:
@@ -92,11 +72,3 @@ def _under_header(rows: Iterable[tuple[int, Sequence[Any]]], score: HeaderScore)
             yield Row(line, {}, _("more cells than columns: a text that holds the separator needs quotation marks"))
         elif list(cells) != header:  # files that were joined repeat it
             yield Row(line, {name: cell_value(cell) for name, cell in zip(columns, cells, strict=False)})
-
-
-def cell_value(value: Any) -> Any:
-    if isinstance(value, str):
-        return value
-    if isinstance(value, float) and value.is_integer() and abs(value) < EXACT:
-        return int(value)
-    return value if isinstance(value, int | float) else str(value)

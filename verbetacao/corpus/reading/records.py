@@ -1,9 +1,11 @@
 """From a row to a decision's record, with the problems that the row had."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
+from uuid import UUID
 
 from django.utils.translation import gettext as _
 
@@ -11,11 +13,12 @@ from ontology import header as grammar
 from ontology import headnote
 from ontology.cleaning import clean
 from ontology.folding import fold
+from ontology.secrecy import is_notice
 from verbetacao.corpus.models import MAX_EMENTA, MAX_HEADER, MAX_LABEL
-from verbetacao.corpus.reading import columns, dates, values
+from verbetacao.corpus.reading import columns, dates, secrecy, values
 from verbetacao.corpus.reading.dates import DateOrder
-from verbetacao.corpus.reading.grids import EXACT
 from verbetacao.corpus.reading.rows import Row
+from verbetacao.corpus.reading.workbooks import EXACT
 
 MAX_FIELD = 600  # keeps a court's name within what an index holds
 
@@ -39,6 +42,19 @@ class Record:
     groups: grammar.Groups = field(default_factory=list)
     rejection: str = ""
     notes: list[str] = field(default_factory=list)
+    only_seals: bool = False  # it names a decision to put under secrecy, and has no ementa of it
+
+    @property
+    def is_decision(self) -> bool:
+        return not self.rejection and not self.only_seals
+
+    @property
+    def uuid(self) -> UUID | None:
+        """In a row of our own export."""
+        if "uuid" in self.row:
+            with suppress(ValueError):
+                return UUID(str(self.row["uuid"]))
+        return None
 
     @property
     def body(self) -> str:
@@ -68,6 +84,13 @@ class Reader:
     def mapping(self, row: Mapping[str, Any]) -> dict[str, str]:
         return _mapping(tuple(row), tuple(self.options.columns.items()))
 
+    def secrecy(self, row: Mapping[str, Any]) -> list[tuple[str, bool | None]]:
+        """The row's flags. Every name that speaks of secrecy counts, unless the user chose one column, or none."""
+        chosen = self.options.columns.get("secret")
+        if chosen is None:
+            return list(secrecy.flags(row))
+        return [(chosen, secrecy.says_secret(chosen, row[chosen]))] if chosen and chosen in row else []
+
     def record(self, row: Row) -> Record:
         record = Record(row.line, row.cells, rejection=row.problem)
         if row.problem:
@@ -87,11 +110,7 @@ class Reader:
                 _("the process number was stored as a number and lost its last digits, so it was left out")
             )
         record.values = {name: value for name, value in found.items() if value}
-        # Any column that speaks of secrecy counts, not only the best named.
-        flags = [cell for column, cell in row.cells.items() if "secret" in columns.ranks(column)]
-        flags = [cells["secret"]] if self.options.columns.get("secret") and "secret" in cells else flags
-        if any(map(values.flag, flags)):
-            record.values["secret"] = any(map(values.is_secret, flags))
+        self._read_secrecy(record)
         record.groups = self._groups(cells, row.cells)
         if self.options.header_in_ementa and not record.groups and "ementa" in record.values:
             if top := headnote.cut(record.values["ementa"]):
@@ -100,6 +119,21 @@ class Reader:
                 record.notes.append(_("no header could be cut cleanly from the ementa, so it awaits review"))
         record.rejection = _fault(record)
         return record
+
+    def _read_secrecy(self, record: Record) -> None:
+        if said := [secret for _name, secret in self.secrecy(record.row) if secret is not None]:
+            record.values["secret"] = any(said)
+        # "Segredo de justiça" in place of a number or an ementa says so too, and must not replace the real one.
+        notices = [name for name in ("processo", "source_id", "ementa") if is_notice(record.values.get(name, ""))]
+        if notices and self.options.columns.get("secret") != "":
+            record.values["secret"] = True
+        if not record.values.get("secret"):
+            return
+        for name in {*notices} - {"ementa"}:
+            del record.values[name]
+        has_text = "ementa" not in notices and any(map(str.isalnum, record.values.get("ementa", "")))
+        names_one = "source_id" in record.values or any(map(str.isdigit, record.values.get("processo", "")))
+        record.only_seals = not has_text and (names_one or record.uuid is not None)
 
     def _groups(self, cells: Mapping[str, Any], row: Mapping[str, Any]) -> grammar.Groups:
         if "header" not in cells:

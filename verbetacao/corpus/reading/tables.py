@@ -11,9 +11,10 @@ from typing import IO
 from django.utils.translation import gettext as _
 
 from verbetacao.corpus.reading.documents import as_row, document_rows, parsed
-from verbetacao.corpus.reading.grids import DELIMITERS, cell_value, delimited_rows, read_sheets, workbook_rows
+from verbetacao.corpus.reading.grids import DELIMITERS, delimited_rows, workbook_rows
 from verbetacao.corpus.reading.opening import SAMPLE, decoded, text_lines, unpacked_file
 from verbetacao.corpus.reading.rows import HeaderScore, Row
+from verbetacao.corpus.reading.workbooks import cell_value, read_sheets
 from verbetacao.errors import UserError
 
 WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -42,7 +43,7 @@ def as_lines(path: Path) -> list[str]:
     with unpacked_file(path) as file:
         if file.read(8).startswith(WORKBOOK_MARKS):
             file.seek(0)
-            return ["\t".join(str(cell_value(cell)) for cell in row if cell != "") for row in read_sheets(file)[0]]
+            return ["\t".join(str(cell_value(cell)) for cell in row if cell != "") for row in read_sheets(file)[0].rows]
         file.seek(0)
         return [
             re.sub(r'^"(.*)"$', lambda quoted: quoted[1].replace('""', '"'), line.strip().rstrip(DELIMITERS))

@@ -1,4 +1,4 @@
-"""Cells as text, flags, process numbers and headers."""
+"""Cells as text, process numbers and headers."""
 
 import ast
 import re
@@ -10,26 +10,10 @@ import orjson
 
 from ontology import header as grammar
 from ontology.cleaning import one_line
-from ontology.folding import fold, label_key
+from ontology.folding import label_key
 
 _NOTHING = frozenset(["null", "none", "nan", "na", "n/a", "#n/a", "#n/d", "n/d", "\\n", "-", "–", "—"])
-_NO = frozenset(
-    [
-        "0",
-        "0 0",
-        "n",
-        "nao",
-        "no",
-        "f",
-        "false",
-        "falso",
-        "publico",
-        "publica",
-        "sem sigilo",
-        "sem segredo",
-        "nenhum",
-    ]
-)
+_SPREADSHEET_ERROR = re.compile(r"#[A-ZÚ/0_]{3,14}[!?]")
 _one_line = lru_cache(maxsize=50_000)(one_line)  # courts, names and labels repeat
 _CNJ_NUMBER = re.compile(r"(\d{7})(\d{2})(\d{4})(\d)(\d{2})(\d{4})")
 
@@ -43,6 +27,8 @@ def text(value: Any) -> str:
             (text(value[key]) for key in ("label", "nome", "name", "descricao", "sigla", "texto") if key in value), ""
         )
     written = "" if value is None else str(value).strip()
+    if written.startswith("#") and _SPREADSHEET_ERROR.fullmatch(written):
+        return ""
     return "" if len(written) < 5 and written.lower() in _NOTHING else written
 
 
@@ -65,24 +51,20 @@ def process_number(value: Any) -> str:
     return number
 
 
-def flag(value: Any) -> str:
-    """Empty only if the cell says nothing at all."""
-    return text(value) or (str(value) if isinstance(value, dict) and value else "")
-
-
-def is_secret(value: Any) -> bool:
-    """Anything but a plain no counts as a yes: hiding a decision by mistake is the smaller harm."""
-    written = flag(value)
-    return bool(written) and fold(written) not in _NO
+def nested(value: Any) -> Any:
+    """The list or object that JSON or Python wrote into a cell, or else the value itself."""
+    if isinstance(value, str) and value.lstrip().startswith(("[", "{")) and len(value) < 100_000:
+        for parse in (orjson.loads, ast.literal_eval):
+            with suppress(ValueError, SyntaxError, RecursionError, MemoryError, TypeError):
+                parsed = parse(value.strip())
+                return list(parsed) if isinstance(parsed, tuple) else parsed
+    return value
 
 
 def as_list(value: Any) -> list[Any] | None:
-    """A list, also one that JSON or Python wrote into a cell."""
-    if isinstance(value, str) and value.lstrip().startswith("[") and len(value) < 100_000:
-        for parse in (orjson.loads, ast.literal_eval):
-            with suppress(ValueError, SyntaxError, RecursionError, MemoryError, TypeError):
-                return as_list(list(parse(value.strip())))
-    return value if isinstance(value, list) else None
+    """A list, also one that was written into a cell."""
+    found = nested(value)
+    return found if isinstance(found, list) else None
 
 
 def groups(value: Any, commas: bool = False) -> grammar.Groups:

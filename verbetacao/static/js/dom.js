@@ -12,3 +12,6 @@ export const clone = (id) => document.getElementById(id).content.firstElementChi
 /** Whether a key press is meant for a field, a dialog or the browser, and so is no shortcut. */
 export const isTyping = (event) =>
   event.ctrlKey || event.metaKey || event.altKey || Boolean(event.target.closest("input, textarea, select, dialog"));
+
+// crypto.randomUUID exists only on secure origins.
+export const randomId = () => Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");

@@ -4,6 +4,8 @@ import { isTyping } from "./dom.js";
 document.addEventListener("submit", (event) => {
   const form = event.target;
   if ((event.submitter?.formMethod || form.method) !== "post") return;
+  // Showing a page afresh changes nothing, so it must not stop the click that follows it.
+  if (event.submitter?.name === "refresh") return;
   const question = event.submitter?.dataset.confirm ?? form.dataset.confirm;
   if (form.hasAttribute("aria-busy") || (question && !confirm(question))) event.preventDefault();
   else if (!event.defaultPrevented) form.setAttribute("aria-busy", "true");
@@ -29,6 +31,22 @@ document.addEventListener("input", async ({ target }) => {
 });
 
 document.addEventListener("change", (event) => event.target.closest("[data-submit-on-change]")?.requestSubmit());
+
+// A text field changes as the pointer goes down on a button, and a new page then would lose that click.
+document.addEventListener("change", ({ target }) => {
+  const form = target.closest("[data-refresh-on-choice]");
+  if (form && target.matches("select, [type=checkbox]")) form.requestSubmit(form.querySelector("[name=refresh]"));
+});
+
+// A checkbox with data-ticks stands for all of those that have the given name.
+document.addEventListener("change", ({ target }) => {
+  if (target.type !== "checkbox" || !target.form) return;
+  const boxes = [...target.form.querySelectorAll("[type=checkbox]")];
+  for (const box of boxes) {
+    if (box.name && box.name === target.dataset.ticks) box.checked = target.checked;
+    else if (!target.checked && [target.name, target.dataset.ticks].includes(box.dataset.ticks ?? null)) box.checked = false;
+  }
+});
 
 document.addEventListener("click", async (event) => {
   for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(event.target);

@@ -4,9 +4,17 @@ from pathlib import Path
 from typing import Any
 
 from verbetacao.commands import SiteCommand
+from verbetacao.corpus.outcomes import Result
 from verbetacao.corpus.reading.arguments import add_file_arguments, file_options
 from verbetacao.errors import UserError
 from verbetacao.jobs.running import run_here
+
+UNUSUAL = {
+    "held": "held for an admin",
+    "sealed": "sealed",
+    "conflicts": "in conflict",
+    "others_hidden": "other decisions hidden by its seals",
+}
 
 
 class Command(SiteCommand):
@@ -26,11 +34,12 @@ class Command(SiteCommand):
             self.stderr.write(
                 "These ementas seem to open with their own header. --header-in-ementa takes it as approved.", str
             )
-        summary = "{added} added, {updated} updated, {unchanged} unchanged, {rejected} rejected".format(**result)
-        self.stdout.write(
-            ("Dry run: " if dry_run else "")
-            + summary
-            + (f", {result['conflicts']} in conflict" if result["conflicts"] else "")
-        )
-        if not result["added"] + result["updated"] + result["unchanged"]:
+        if names := result["secrecy_names"]:
+            self.stderr.write(f"Secrecy was read from {', '.join(names)}: {result['secret_rows']} rows have it.", str)
+        counts = [f"{result[name]} {name}" for name in ("added", "updated", "unchanged", "rejected")]
+        counts += [f"{result[name]} {wording}" for name, wording in UNUSUAL.items() if result[name]]
+        self.stdout.write(("Dry run: " if dry_run else "") + ", ".join(counts))
+        if result["held"] and not dry_run:
+            self.stderr.write("What is held stays unpublished until an admin settles it, at /admin/held/.", str)
+        if not any(result[name] for name in Result if name != Result.REJECTED):
             raise UserError("No row could be imported.")

@@ -34,7 +34,7 @@ class Command(SiteCommand):
     def handle(self, file: Path, output: Path, **options: Any) -> None:
         refuse_overwriting(file, output)
         options["column"] += [("header", "")]
-        records, engine = examine(file, file_options(options)), serving.engine()
+        records, engine = examine(file, file_options(options)), serving.engine_for_command()
         style = Preferences.load().style
         if engine.version.knows_little:
             self.stderr.write(

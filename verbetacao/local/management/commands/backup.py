@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from verbetacao.commands import SiteCommand
-from verbetacao.local import backups
+from verbetacao.jobs.running import run_here
 
 
 class Command(SiteCommand):
@@ -13,5 +13,5 @@ class Command(SiteCommand):
         parser.add_argument("file", type=Path)
 
     def handle(self, file: Path, **options: Any) -> None:
-        backups.write(file.resolve())
+        run_here("backup-by-hand", path=str(file.resolve()))
         self.stdout.write(f"Wrote {file}.")

@@ -1,9 +1,11 @@
 from argparse import ArgumentParser
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from verbetacao.commands import SiteCommand
-from verbetacao.local import backups, upgrade
+from verbetacao.errors import UserError
+from verbetacao.local import restoring
 
 
 class Command(SiteCommand):
@@ -14,6 +16,21 @@ class Command(SiteCommand):
         parser.add_argument("--overwrite", action="store_true", help="replace the data that this site has")
 
     def handle(self, file: Path, overwrite: bool, **options: Any) -> None:
-        backups.restore(file.resolve(), overwrite)
-        upgrade.migrate()
+        carried_over = restoring.restore(file.resolve(), overwrite)
         self.stdout.write(f"Restored {file}.")
+        if carried_over:
+            self.stdout.write(
+                "The seals, revoked tokens and deactivated people of the site that it replaced still stand."
+            )
+        else:
+            self.stderr.write(
+                "Warning: any seal imposed after this backup was made is missing, so a decision that is now under "
+                "secrecy may be public here. Import the later seals before starting the site. "
+                "Tokens revoked and people deactivated since then work again.",
+                str,
+            )
+        # Imported here, so that `--help` does not wait for the engine to load.
+        from verbetacao.learning import serving
+
+        with suppress(UserError):  # it has no model, or nothing to train one on
+            serving.engine_for_command()

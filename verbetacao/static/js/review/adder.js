@@ -1,5 +1,6 @@
 // The box that adds a verbete. Creating one is always the last option, after its near matches.
 import { $, element } from "../dom.js";
+import { AFTER_ADDING, justChose } from "./presses.js";
 import { words } from "./render.js";
 import { get } from "./server.js";
 
@@ -27,7 +28,9 @@ export function setUpAdder({ expected, add, fail }) {
   function choose(option) {
     input.value = "";
     input.blur();
-    if (option) add(option);
+    if (!option) return;
+    justChose(AFTER_ADDING);
+    add(option);
   }
 
   /** One request at a time, so that a quick typist's letters do not queue up at the server. */
@@ -39,7 +42,7 @@ export function setUpAdder({ expected, add, fail }) {
         text = input.value;
         answer = text.trim() ? await get("complete", { q: text, expected: expected() }) : { matches: [] };
       }
-      options = [...answer.matches, ...(answer.new ? [{ id: null, label: answer.new }] : [])];
+      options = [...answer.matches, ...(answer.new ? [{ id: null, label: answer.new, categories: answer.new_categories }] : [])];
     } catch (failure) {
       options = [];
       fail(failure);

@@ -12,7 +12,8 @@ export class Board {
     this.similar = {};
     this.numbered = [];
     this.further = [];
-    this.categories = new Map();
+    this.categories = []; // the ids of those that have a row
+    this.categoryNames = new Map(card.all_categories.map(({ id, name }) => [id, name]));
     this.remember(card);
     const inHeader = new Set(card.header.map(keyOf));
     for (const entry of card.header) this.meet(entry);
@@ -31,7 +32,7 @@ export class Board {
   get rows() { return [...this.numbered, ...this.further]; }
 
   meet(verbete) {
-    if (!this.known.has(keyOf(verbete))) this.known.set(keyOf(verbete), { id: verbete.id, label: verbete.label, passages: [], similar: [] });
+    if (!this.known.has(keyOf(verbete))) this.known.set(keyOf(verbete), { id: verbete.id, label: verbete.label, categories: verbete.categories, passages: [], similar: [] });
   }
 
   /** Give a row to a verbete that the editor added. */
@@ -40,13 +41,13 @@ export class Board {
     if (!this.rows.includes(keyOf(verbete))) this.numbered.push(keyOf(verbete));
   }
 
-  remember({ suggestions, similar, categories }) {
+  remember({ suggestions, similar, category_chances: chances, likely_categories: likely }) {
     Object.assign(this.similar, similar);
     for (const each of suggestions) {
       this.known.set(each.id, { ...each, probability: each.probability ?? this.known.get(each.id)?.probability });
     }
-    for (const each of this.categories.values()) Object.assign(each, { verbetes: [], proposed: false });
-    for (const each of categories ?? []) this.categories.set(each.id, { ...this.categories.get(each.id), ...each });
+    this.categoryChances = chances ?? {};
+    this.likelyCategories = likely ?? [];
   }
 
   /** Take in a new ranking. Further suggestions are re-sorted too, unless the editor is among them. */
@@ -61,9 +62,15 @@ export class Board {
     this.further = open.map(keyOf).filter((key) => !this.numbered.includes(key)).slice(0, FURTHER);
   }
 
-  /** A category is in if the editor says so; failing that, if a verbete leads to it or the model proposes it. */
-  categoryIsIn(id, draft) {
-    const category = this.categories.get(id);
-    return draft.state.categories[id] ?? category.verdict ?? (category.verbetes.length > 0 || Boolean(category.proposed));
+  /** Give a row to each category that the header leads to, that the editor has judged, or that the model finds likely. */
+  showCategories(draft) {
+    const judged = Object.keys(draft.state.categories).map(Number);
+    const wanted = new Set([...draft.header.flatMap((entry) => entry.categories ?? []), ...judged, ...this.likelyCategories]);
+    const fresh = [...wanted].filter((id) => this.categoryNames.has(id) && !this.categories.includes(id));
+    const chance = (id) => this.categoryChances[id] ?? 0;
+    this.categories.push(...fresh.sort((one, other) => draft.hasCategory(other) - draft.hasCategory(one) || chance(other) - chance(one)));
   }
+
+  /** The categories that approving would publish. */
+  tickedCategories(draft) { return this.categories.filter((id) => draft.hasCategory(id)); }
 }

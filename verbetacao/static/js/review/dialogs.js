@@ -1,4 +1,5 @@
 import { $, element } from "../dom.js";
+import { justChose } from "./presses.js";
 import { words } from "./render.js";
 import { post } from "./server.js";
 
@@ -14,12 +15,15 @@ function ask(id, apply = () => true) {
   };
   dialog.showModal();
   return new Promise((resolve, reject) => {
-    dialog.onclose = () => { document.activeElement.blur(); resolve(dialog.returnValue); };
+    dialog.onclose = () => { justChose(); document.activeElement.blur(); resolve(dialog.returnValue); };
     form.onsubmit = async (event) => {
+      justChose(); // the dialog's closing is told only later
       if (event.submitter.value !== "apply") return;
       event.preventDefault();
       try {
-        if (await apply()) dialog.close("apply");
+        if (!(await apply())) return;
+        justChose();
+        dialog.close("apply");
       } catch (failure) {
         reject(failure);
         dialog.close();
@@ -59,9 +63,9 @@ export async function askFlag(uuid) {
   return Boolean(answer);
 }
 
-/** Whether the editor drops their own work for what a colleague saved. */
-export async function prefersTheirs(changes) {
+/** Whose work stands after a clash: "mine", "theirs", or empty if the editor has not said. No button has the focus, so Enter chooses neither. */
+export function askWhoseStands(changes) {
   $("#stale-dialog dl").replaceChildren(...changes.flatMap(({ who, field, now }) =>
     [element("dt", {}, who), element("dd", {}, field && element("strong", {}, `${field}: `), now)]));
-  return (await ask("#stale-dialog")) === "theirs";
+  return ask("#stale-dialog");
 }

@@ -1,12 +1,10 @@
 // An editor's work on one decision: the header, the verdicts, undo, and a copy in the browser's storage.
+import { randomId } from "../dom.js";
 
 const KEPT_DAYS = 14;
 
 /** A verbete that is not yet saved has no id, so its label stands in. */
 export const keyOf = (verbete) => verbete.id ?? `new:${verbete.label.toLowerCase()}`;
-
-// crypto.randomUUID exists only on secure origins.
-const newId = () => Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 
 const digest = (text) => Array.from(text).reduce((sum, character) => (sum * 131 + character.codePointAt(0)) % 35_184_372_088_777, 0);
 
@@ -17,12 +15,12 @@ export class Draft {
     const stored = JSON.parse(localStorage.getItem(this.storageKey));
     this.restored = Boolean(stored);
     this.state = stored ?? {
-      id: newId(),
+      id: randomId(),
       version: card.version,
       header: card.header,
       accepted: card.approved ? card.header.map(keyOf) : [],
       rejected: card.rejected,
-      categories: {},
+      categories: card.verdicts,
     };
   }
 
@@ -42,7 +40,7 @@ export class Draft {
     const key = keyOf(verbete);
     if (this.has(key)) return;
     this.change((state) => {
-      state.header.push({ id: verbete.id, label: verbete.label, qualifies: false });
+      state.header.push({ id: verbete.id, label: verbete.label, qualifies: false, categories: verbete.categories });
       state.accepted.push(key);
       state.rejected = state.rejected.filter((other) => other !== key);
     });
@@ -90,6 +88,17 @@ export class Draft {
 
   judge(category, accepted) { this.change((state) => { state.categories[category] = accepted; }); }
 
+  /** The labels in the header that lead to a category. */
+  leadingTo(category) { return [...new Set(this.header.filter((entry) => entry.categories?.includes(category)).map((entry) => entry.label))]; }
+
+  /** A category is in if the editor says so, and failing that if a verbete leads to it. */
+  hasCategory(category) { return this.state.categories[category] ?? this.leadingTo(category).length > 0; }
+
+  /** After the hierarchy has changed: what each entry leads to now, and the verdicts in today's categories. */
+  recategorise(leads, verdicts) {
+    this.keep({ ...this.state, header: this.header.map((entry, place) => ({ ...entry, categories: leads[place] })), categories: verdicts });
+  }
+
   /** After a refusal as stale: the editor has now seen what changed. */
   catchUp(version) { this.keep({ ...this.state, version }); }
 
@@ -106,7 +115,7 @@ export class Draft {
 
   /** The server counts one id once, so different work needs a different id. */
   keep(state) {
-    this.state = { ...state, id: newId() };
+    this.state = { ...state, id: randomId() };
     this.store();
   }
 

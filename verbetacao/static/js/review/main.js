@@ -1,17 +1,16 @@
 // What each key and button of the editor's screen does.
 import { $, isTyping } from "../dom.js";
+import { currentPaste, keepPaste } from "../pastes.js";
 import { setUpAdder } from "./adder.js";
 import { askFlag, askHeader, showHelp } from "./dialogs.js";
 import { Draft, keyOf } from "./draft.js";
-import { headerText, notice, renderEvidence, say, words } from "./render.js";
-import { Session } from "./session.js";
+import { meansApproval } from "./presses.js";
+import { headerText, notice, renderEmpty, renderEvidence, say, words } from "./render.js";
+import { pastedSubject, Session } from "./session.js";
 
 const setup = JSON.parse($("#setup").textContent);
 const session = new Session(setup);
 const PARSED_STYLE = { between: ". ", qualifier: " – ", upper: false };
-// Two presses this close together are one intention, and the second must not approve a decision unread.
-const DOUBLE_PRESS = 300;
-let lastApproval = -Infinity;
 
 /** Wraps something done to the open decision. With `listens`, the model then re-ranks the rest. */
 const edit = (work, listens = false) => (...given) => {
@@ -33,7 +32,7 @@ const toggle = edit((review, key) => {
   focusOn(review, key);
 }, true);
 
-const toggleCategory = edit(({ board, draft }, id) => id != null && draft.judge(id, !board.categoryIsIn(id, draft)));
+const toggleCategory = edit(({ draft }, id) => id != null && draft.judge(id, !draft.hasCategory(id)));
 
 const undo = edit((review) => { review.draft.undo(); focusOn(review, review.focus.key); }, true);
 
@@ -57,11 +56,7 @@ const down = (step) => () => {
 };
 
 const actions = {
-  approve() {
-    if (performance.now() - lastApproval < DOUBLE_PRESS) return;
-    lastApproval = performance.now();
-    move(() => session.approve())();
-  },
+  approve: move(() => session.approve()),
   skip: move(({ card }) => card.uuid && session.skip()),
   back: () => session.step(() => session.back()),
   unskip: () => session.step(() => { session.skipped = []; return session.open(); }),
@@ -120,15 +115,18 @@ document.addEventListener("keydown", (event) => {
   if (!digit && !name) return;
   event.preventDefault();
   if (event.repeat && !event.key.startsWith("Arrow")) return;
+  if (name === "approve" && !meansApproval()) return;
   if (control && name !== "up" && name !== "down") control.blur();
   if (!digit) actions[name]();
-  else if (event.shiftKey) toggleCategory([...(session.review?.board.categories.keys() ?? [])][digit - 1]);
+  else if (event.shiftKey) toggleCategory(session.review?.board.categories[digit - 1]);
   else toggle(session.review?.board.keyOfDigit(Number(digit)));
 });
 
 $("main").addEventListener("click", (event) => {
   const [button, choice, entry] = ["[data-do]", ".choice", ".entry"].map((selector) => event.target.closest(selector));
   if (event.detail) (button ?? choice)?.blur(); // after a mouse click, Enter still approves
+  if (button?.dataset.do === "approve" && event.detail > 1) return; // a double click
+  if (button?.dataset.do === "approve" && !event.detail && !meansApproval()) return; // Enter, on the button
   if (button) actions[button.dataset.do]();
   else if (choice) (choice.closest("#categories") ? toggleCategory : toggle)(choice.choice);
   else if (entry) edit((review, place) => focusOn(review, keyOf(review.draft.header[place]), place))(Number(entry.dataset.place));
@@ -141,10 +139,7 @@ for (const list of [$("#numbered"), $("#further")]) {
 
 $("#add-category").addEventListener("change", ({ target }) => {
   const id = Number(target.value);
-  edit(({ card, board, draft }) => {
-    board.categories.set(id, { ...card.all_categories.find((each) => each.id === id), verbetes: [] });
-    draft.judge(id, true);
-  })();
+  edit(({ draft }) => draft.judge(id, true))();
   target.blur();
 });
 
@@ -154,12 +149,22 @@ setUpAdder({
   fail: (failure) => session.fail(failure),
 });
 
+function openPaste(paste) {
+  if (paste?.saved) return location.replace(`/acordaos/${paste.saved}/`);
+  if (!paste) {
+    say("");
+    return renderEmpty({ reasons: [words.noPaste] });
+  }
+  for (const field of document.querySelectorAll("[data-paste]")) {
+    field.value = paste[field.dataset.paste] ?? "";
+    field.addEventListener("input", () => keepPaste(Object.assign(paste, { [field.dataset.paste]: field.value })));
+  }
+  session.step(() => session.open(pastedSubject(paste.text)));
+}
+
 Draft.forgetOld();
 if (location.pathname.endsWith("/pasted/")) {
-  // The text outlives a reload and a new sign-in, which both come back without it.
-  if (setup.pasted !== null) sessionStorage.setItem("pasted", setup.pasted);
-  history.replaceState(null, "");
-  session.step(() => session.open({ text: sessionStorage.getItem("pasted") ?? "" }));
+  openPaste(currentPaste());
 } else {
   session.step(() => session.open(setup.uuid ? { uuid: setup.uuid } : {}));
 }

@@ -29,10 +29,11 @@ export function renderCard(card) {
   $("#empty").hidden = true;
   $(".bench-side").scrollTop = 0;
   $("#title").textContent = card.title;
-  for (const name of ["orgao", "relator", "data"]) $(`#${name}`).textContent = card.details[name];
+  for (const name of ["orgao", "relator", "data"]) $(`#${name}`).textContent = card.uuid ? card.details[name] : "";
   Object.assign($("#link"), { href: card.details.link, hidden: !card.details.link });
   $("#page").href = `/acordaos/${card.uuid}/`;
   $("#secret").hidden = !card.secret;
+  $("#hidden").hidden = !card.hidden;
   $("#approved").hidden = !card.approved;
   for (const list of document.querySelectorAll(".choices")) list.replaceChildren();
 }
@@ -99,17 +100,21 @@ function renderSuggestions({ board, draft, focus }) {
 }
 
 function renderCategories({ card, board, draft }) {
-  $("#categories-part").hidden = !card.all_categories?.length;
-  renderChoices($("#categories"), [...board.categories.values()].map(({ id, name, verbetes, probability, verdict }, place) => ({
+  board.showCategories(draft);
+  for (const part of [$("#categories-part"), $("#published-categories")]) part.hidden = !card.all_categories.length;
+  renderChoices($("#categories"), board.categories.map((id, place) => ({
     key: id,
     digit: place < 9 ? `⇧${place + 1}` : "",
-    label: name,
-    remark: verbetes.length ? `${words.from} ${verbetes.join("; ")}` : "",
-    probability,
-    checked: board.categoryIsIn(id, draft),
-    rejected: (draft.state.categories[id] ?? verdict) === false,
+    label: board.categoryNames.get(id),
+    remark: draft.leadingTo(id).length ? `${words.from} ${draft.leadingTo(id).join("; ")}` : "",
+    probability: board.categoryChances[id],
+    checked: draft.hasCategory(id),
+    rejected: draft.state.categories[id] === false,
   })));
-  const others = (card.all_categories ?? []).filter(({ id }) => !board.categories.has(id));
+  // Beside the header too, since the list can be out of sight when Enter is pressed.
+  const chips = board.tickedCategories(draft).map((id) => element("span", { className: "chip" }, board.categoryNames.get(id)));
+  $("#published-categories .chips").replaceChildren(...chips);
+  const others = card.all_categories.filter(({ id }) => !board.categories.includes(id));
   $("#add-category").replaceChildren($("#add-category option"), ...others.map(({ id, name }) => new Option(name, id)));
 }
 

@@ -1,14 +1,22 @@
 // Moving from one decision to the next, and everything that the server must hear of.
 import { $, element } from "../dom.js";
+import { keepPaste } from "../pastes.js";
 import { Board } from "./board.js";
-import { prefersTheirs } from "./dialogs.js";
+import { askWhoseStands } from "./dialogs.js";
 import { Draft } from "./draft.js";
+import { justChose } from "./presses.js";
 import { fitHeader, notice, render, renderCard, renderEmpty, say, words } from "./render.js";
 import { Failure, post } from "./server.js";
 
 const RENEW_EVERY = 60_000;
 const IDLE_AFTER = 20 * 60_000;
 const MOST_SKIPPED = 2000;
+
+/** A pasted text, with the details as they stand in their fields. */
+export function pastedSubject(text) {
+  const [tribunal, processo, day] = ["tribunal", "processo", "data"].map((name) => $(`#paste-${name}`).value);
+  return { text, details: { tribunal, processo, day: day || null } };
+}
 
 export class Session {
   review = null; // the open decision: { card, board, draft, focus, opened }
@@ -27,7 +35,7 @@ export class Session {
 
   get uuid() { return this.review?.card.uuid ?? null; }
 
-  get subject() { return this.uuid ? { uuid: this.uuid } : { text: this.review.card.ementa }; }
+  get subject() { return this.uuid ? { uuid: this.uuid } : pastedSubject(this.review.card.ementa); }
 
   get place() { return { query: location.search.slice(1), since: this.setup.since, skipped: this.skipped.slice(-MOST_SKIPPED) }; }
 
@@ -51,6 +59,7 @@ export class Session {
     scrollTo(0, 0);
     notice("model", "", card.notice);
     notice("held", "error", card.held_by && `${card.held_by} ${words.held}`);
+    if (card.twin) notice("twin", "", `${words.twin} `, element("a", { href: card.twin.url, target: "_blank" }, card.twin.title));
     card.flags.forEach(({ author, comment }, number) => notice(`flag${number}`, "", element("strong", {}, `${author}: `), comment));
     if (draft.restored) {
       notice("draft", "", words.draft);
@@ -118,16 +127,14 @@ export class Session {
   async approve() {
     const { card, board, draft, opened } = this.review;
     if (!draft.header.length) return notice("empty", "error", words.nothing);
-    const { id, version, header, rejected } = draft.state;
+    if (!card.uuid && !$("#paste-data").reportValidity()) return;
+    const { id, version, header, rejected, categories } = draft.state;
     const submission = {
       id, version, header,
       rejected: rejected.filter(Number.isInteger),
       proposed: card.proposed,
-      categories: Object.fromEntries([...board.categories.keys()].flatMap((key) => {
-        // A category that no verbete leads to is stored only by a verdict, which approving gives.
-        const verdict = draft.state.categories[key] ?? (board.categoryIsIn(key, draft) && !board.categories.get(key).verbetes.length ? true : null);
-        return verdict === null ? [] : [[key, verdict]];
-      })),
+      categories,
+      shown_categories: board.tickedCategories(draft),
       model: card.model,
       seconds: (performance.now() - opened) / 1000,
     };
@@ -136,24 +143,42 @@ export class Session {
     try {
       const answer = await post("approve", { ...this.subject, submission, ...(card.uuid && { place: this.place }) });
       draft.discard();
-      if (!card.uuid) return location.assign(`/acordaos/${answer.saved}/`);
+      if (!card.uuid) {
+        // Neither Back nor a reload may offer to save it again.
+        keepPaste({ saved: answer.saved });
+        this.review = null;
+        return location.replace(`/acordaos/${answer.saved}/`);
+      }
       this.visited.push(card.uuid);
       this.show(answer);
       say(`✓ ${words.saved}: ${card.title}`);
     } catch (failure) {
-      if (failure.kind !== "stale") throw failure;
+      if (failure.kind !== "stale" || !failure.body.card) throw failure;
       say("");
-      const theirs = await prefersTheirs(failure.body.changes);
-      theirs ? draft.discard() : draft.catchUp(failure.body.card.version);
-      this.show(failure.body, theirs ? undefined : draft);
+      await (failure.body.leads ? this.showNewCategories(failure.body, draft) : this.showClash(failure.body, draft));
     }
+  }
+
+  showNewCategories(answer, draft) {
+    draft.recategorise(answer.leads, answer.verdicts);
+    this.show(answer, draft);
+    notice("categories", "error", answer.error);
+    justChose();
+  }
+
+  /** Until the editor has chosen, the draft keeps its old version, and approving only asks again. */
+  async showClash(answer, draft) {
+    const choice = await askWhoseStands(answer.changes);
+    if (choice === "theirs") draft.discard();
+    if (choice === "mine") draft.catchUp(answer.card.version);
+    if (choice) this.show(answer, choice === "mine" ? draft : undefined);
   }
 
   async rerank() {
     const review = this.review;
     const state = review.draft.state;
     const ids = (keys) => keys.filter(Number.isInteger);
-    const verdicts = { accepted: ids(state.accepted), rejected: ids(state.rejected), header: ids(state.header.map((entry) => entry.id)) };
+    const verdicts = { accepted: ids(state.accepted), rejected: ids(state.rejected) };
     const asked = (review.asked = Symbol());
     // Without it the suggestions are only a little less sharp, so a failure is left for approving to report.
     const answer = await post("rerank", { ...this.subject, ...verdicts }).catch(() => null);

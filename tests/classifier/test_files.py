@@ -1,0 +1,61 @@
+import json
+import shutil
+import tarfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from classifier import files
+from classifier.model import Model
+from classifier.records import Document
+
+DOCUMENT = Document("Cancelamento de hipoteca pela quitação da dívida, com penhora do imóvel do devedor.")
+
+
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    """A model from before there were checksums."""
+    folder = tmp_path_factory.mktemp("model")
+    with tarfile.open(Path(__file__).parents[1] / "upgrade/release/backup.tar.gz") as tar:
+        for member in tar:
+            if member.name.count("/") == 2:
+                (folder / Path(member.name).name).write_bytes(tar.extractfile(member).read())
+    return folder
+
+
+def test_a_wrong_index_is_refused_even_without_checksums(released, tmp_path):
+    assert "crc32" not in json.loads((released / files.MANIFEST).read_text())
+    shutil.copytree(released, tmp_path, dirs_exist_ok=True)
+    for path in [each for ending in ("indices", "indptr", "starts") for each in tmp_path.glob(f"*.{ending}.npy")]:
+        for wrong in (2**30, -5):
+            array = np.load(released / path.name)
+            array[len(array) // 2] = wrong
+            np.save(path, array)
+            with pytest.raises(files.UnreadableModelError):
+                files.load(Model, tmp_path)
+        shutil.copy(released / path.name, path)
+    assert files.load(Model, tmp_path).predict([DOCUMENT])[0].ranked
+
+
+def test_a_flipped_bit_is_refused_or_changes_nothing(released, tmp_path):
+    model = files.load(Model, released)
+    files.save(model, tmp_path)
+
+    @settings(max_examples=60)
+    @given(path=st.sampled_from(sorted(tmp_path.iterdir())), place=st.integers(0, 50_000), bit=st.integers(0, 7))
+    def flip(path, place, bit):
+        whole = path.read_bytes()
+        damaged = bytearray(whole)
+        damaged[place % len(whole)] ^= 1 << bit
+        path.write_bytes(damaged)
+        try:
+            assert files.load(Model, tmp_path).predict([DOCUMENT]) == model.predict([DOCUMENT])
+        except files.UnreadableModelError:
+            pass
+        finally:
+            path.write_bytes(whole)
+
+    flip()

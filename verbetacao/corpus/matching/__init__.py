@@ -1,0 +1,1 @@
+"""Telling which decisions are, or might be, the same one."""

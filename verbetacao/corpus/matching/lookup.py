@@ -1,0 +1,83 @@
+"""Find, among very many decisions or seals, the few that are worth comparing with a given one."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from zlib import crc32
+
+from django.db import connection
+
+from ontology.resemblance import sketch
+from verbetacao.bulk import append
+from verbetacao.corpus.matching.marks import Marks
+from verbetacao.corpus.models import DecisionKey, LookupKey, SealKey
+
+MOST_BY_TEXT = 30  # a run of words that more decisions have is a stock phrase
+MOST_BY_NAME = 1000  # an id or a number that more have identifies none
+RARE = 5
+ANY_ID = 2**62
+
+Keys = set[int]
+
+
+def keys_of(marks: Marks, text_keys: Iterable[int] | None = None) -> Keys:
+    """Those of ids and numbers are negative. `text_keys` is the ementa's sketch, if that has been worked out."""
+    if text_keys is None:
+        text_keys = (key for text in marks.texts for key in sketch(text))
+    names = [*(f"id {each}" for each in marks.ids), *(f"number {each}" for each in marks.numbers)]
+    return {*text_keys, *(-1 - crc32(name.encode()) for name in names)}
+
+
+@dataclass(frozen=True)
+class KeyTable:
+    """Keys are only ever added, so a corrected decision is still found by what it had."""
+
+    model: type[LookupKey]
+
+    def add(self, keys: Mapping[int, Keys], new: bool) -> None:
+        """`keys` are by their owner's id. `new` owners have none yet, and go in the quicker way."""
+        rows = sorted((key, owner) for owner, its_keys in keys.items() for key in its_keys)
+        if not rows:
+            return
+        if new:
+            append(self.model, ["key", "owner"], rows)
+        else:
+            made = (self.model(key=key, owner=owner) for key, owner in rows)
+            self.model._default_manager.bulk_create(made, batch_size=5000, ignore_conflicts=True)
+
+    def find(self, probes: Sequence[Keys], up_to: int = ANY_ID, most_by_name: int = MOST_BY_NAME) -> list[set[int]]:
+        """For each probe, the owners with its id, its number, or enough of its text. Newer owners come first."""
+        sql = f"""
+            SELECT * FROM (
+                SELECT wanted, ARRAY(
+                    SELECT owner FROM {self.model._meta.db_table} WHERE key = wanted AND owner <= %s
+                    ORDER BY owner DESC LIMIT CASE WHEN wanted < 0 THEN %s ELSE %s END
+                ) AS owners
+                FROM unnest(%s::bigint[]) AS wanted OFFSET 0
+            ) AS found WHERE owners <> '{{}}'
+        """  # noqa: S608 (the names are ours)
+        wanted = sorted(set().union(*probes))
+        if not wanted:
+            return [set() for _ in probes]
+        with connection.cursor() as cursor:
+            cursor.execute(sql, [up_to, most_by_name, MOST_BY_TEXT, wanted])
+            owners_of = dict(cursor.fetchall())
+        return [_worth_comparing(probe, owners_of) for probe in probes]
+
+
+def _worth_comparing(probe: Keys, owners_of: Mapping[int, list[int]]) -> set[int]:
+    """An id, a number or a rare run of words is enough. Of the commoner runs it takes two."""
+    found: set[int] = set()
+    common: list[int] = []
+    for key in probe & owners_of.keys():
+        if key < 0 or len(owners_of[key]) <= RARE:
+            found.update(owners_of[key])
+        else:
+            common += owners_of[key]
+    if common:
+        found.update(owner for owner, shared in Counter(common).items() if shared > 1)
+    return found
+
+
+DECISIONS = KeyTable(DecisionKey)
+SEALS = KeyTable(SealKey)

@@ -1,0 +1,133 @@
+"""What a decision is recognised by, and how far two decisions agree in it."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any, Self
+
+from ontology.folding import label_key, words
+from ontology.resemblance import Resemblance, resemblance
+from ontology.secrecy import is_notice
+from verbetacao.corpus.models import Acordao, Revision
+
+IDENTIFYING = ("tribunal", "source_id", "processo", "data", "ementa")
+DISTINCTIVE_WORDS = 8  # unrelated decisions often share an ementa that is shorter
+NATIONAL_DIGITS = 14  # a CNJ number has at least these after its leading zeros, and names its own court
+_CNJ_NUMBER = re.compile(r"(?<!\d)\d{1,7}\W?\d{2}\W?(?:19|20)\d{2}\W?\d\W?\d{2}\W?\d{4}(?!\d)")
+_NOT_DIGIT = re.compile(r"[^0-9]")
+
+
+def number_forms(processo: str) -> set[str]:
+    """`REsp 1.302/SP (2011/0045-6)` is known by all its digits, and by `1302`. `Segredo de justiça` is no number."""
+    if processo.isdecimal() and processo.isascii():
+        return {processo.lstrip("0")} - {""}
+    parts = [_NOT_DIGIT.sub("", part) for part in processo.split()]
+    forms = {"".join(parts), next((part for part in parts if len(part) > 2), "")}
+    forms.update(_NOT_DIGIT.sub("", number) for number in _CNJ_NUMBER.findall(processo))
+    return {form.lstrip("0") for form in forms} - {""}
+
+
+def _id_forms(source_id: str) -> set[str]:
+    if not source_id or is_notice(source_id):
+        return set()
+    return {label_key(source_id).lstrip("0") or source_id}
+
+
+@dataclass(frozen=True)
+class Marks:
+    """Each is a set, since a decision is still known by what it had before a correction. Empty means unknown."""
+
+    courts: frozenset[str] = frozenset()
+    ids: frozenset[str] = frozenset()
+    numbers: frozenset[str] = frozenset()
+    days: frozenset[str] = frozenset()
+    ementas: frozenset[str] = frozenset()
+
+    @classmethod
+    def of(cls, values: Mapping[str, Any]) -> Self:
+        """From any of a decision's fields."""
+        court = label_key(values.get("tribunal", ""))
+        day = values.get("data")
+        ementa = values.get("ementa", "")
+        return cls(
+            frozenset([court] if court else []),
+            frozenset(_id_forms(values.get("source_id", ""))),
+            frozenset(number_forms(values.get("processo", ""))),
+            frozenset([str(day)] if day else []),
+            frozenset([ementa] if ementa and not is_notice(ementa) else []),
+        )
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, list[str]]) -> Self:
+        return cls(**{name: frozenset(values) for name, values in stored.items()})
+
+    def to_json(self) -> dict[str, list[str]]:
+        return {field.name: sorted(getattr(self, field.name)) for field in fields(self)}
+
+    def __or__(self, other: "Marks") -> "Marks":
+        return Marks(*(getattr(self, field.name) | getattr(other, field.name) for field in fields(self)))
+
+    @cached_property
+    def texts(self) -> list[list[str]]:
+        """The ementas, as folded words."""
+        return list(filter(None, map(words, self.ementas)))
+
+
+def marks_of(acordaos: Sequence[Acordao]) -> dict[int, Marks]:
+    """By decision id, with everything that each has been known by."""
+    marks = {each.pk: Marks.of(vars(each)) for each in acordaos}
+    changed = [each.pk for each in acordaos if each.version > 1]
+    if changed:
+        corrections = Revision.objects.filter(acordao__any=changed, before__has_any_keys=IDENTIFYING)
+        for pk, before in corrections.order_by().values_list("acordao", "before"):
+            marks[pk] |= Marks.of(before)
+    return marks
+
+
+def _agree(ours: frozenset[str], theirs: Iterable[str]) -> bool | None:
+    return not ours.isdisjoint(theirs) if ours and theirs else None
+
+
+class Comparison:
+    """Each detail is True where the two agree, False where they differ, and None where either lacks it."""
+
+    def __init__(self, ours: Marks, theirs: Marks) -> None:
+        self.ours = ours
+        self.theirs = theirs
+        self.court = _agree(ours.courts, theirs.courts)
+        self.id = _agree(ours.ids, theirs.ids)
+        self.number = _agree(ours.numbers, theirs.numbers)
+        self.day = _agree(ours.days, theirs.days)
+
+    @property
+    def repetitive(self) -> bool:
+        """Each has its own id and its own number, so they are two cases, whatever text they share."""
+        return self.id is False and self.number is False
+
+    @property
+    def nothing_differs(self) -> bool:
+        return False not in (self.court, self.id, self.number, self.day)
+
+    @property
+    def same_id(self) -> bool:
+        """Within one court, or with a court blank."""
+        return bool(self.id) and self.court is not False
+
+    @property
+    def same_process(self) -> bool:
+        shared = self.ours.numbers & self.theirs.numbers
+        return any(self.court is not False or len(number) >= NATIONAL_DIGITS for number in shared)
+
+    @cached_property
+    def text(self) -> Resemblance | None:
+        found = (resemblance(one, other) for one in self.ours.texts for other in self.theirs.texts)
+        return max(found, default=None)
+
+    @property
+    def near_text(self) -> bool:
+        return self.text in (Resemblance.NEAR, Resemblance.EQUAL)
+
+    @property
+    def distinctive_text(self) -> bool:
+        return any(len(text) >= DISTINCTIVE_WORDS for text in self.ours.texts)

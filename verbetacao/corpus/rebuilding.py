@@ -1,0 +1,64 @@
+"""Work out again all that is derived from the decisions: the search index, the lookup keys, the counts and the seals."""
+
+from collections import Counter
+
+from django.db import connection
+from django.db.models import QuerySet
+
+from verbetacao.bulk import amend
+from verbetacao.corpus import indexing
+from verbetacao.corpus.counting import ever_typed
+from verbetacao.corpus.matching import lookup
+from verbetacao.corpus.matching.marks import marks_of
+from verbetacao.corpus.models import PUBLISHED, VISIBLE, Acordao, Revision, Seal, SiteState, Spelling
+from verbetacao.corpus.secrecy import seals
+from verbetacao.corpus.writes import hide, sealed_labels_changed, writing
+from verbetacao.database import in_batches
+
+# Raise it when any of those is made differently. A site with a lower one is rebuilt before its next command.
+INDEX_FORMAT = 1
+
+
+def is_due() -> bool:
+    return SiteState.load().index_format < INDEX_FORMAT
+
+
+def rebuild() -> None:
+    """In one transaction, so a site is never left with flags and no seals."""
+    with writing():
+        _index()
+        _count_spellings()
+        hidden = Acordao.everything.exclude(secret=False, withdrawn=False)
+        for batch in in_batches(hidden):
+            seals.keep(batch, user=None)
+        apply_seals(Seal.standing.all())
+        sealed_labels_changed.send(None)
+        SiteState.objects.update_or_create(pk=1, defaults={"index_format": INDEX_FORMAT})
+
+
+def apply_seals(some: QuerySet[Seal]) -> None:
+    """Hide whatever these cover. Call inside `writing()`."""
+    for batch in in_batches(some, 500):
+        hide(seals.decisions_under(batch), user=None)
+
+
+def _index() -> None:
+    with connection.cursor() as cursor:
+        cursor.execute("TRUNCATE corpus_searchentry, corpus_decisionkey")
+    for batch in in_batches(Acordao.objects.all()):
+        indexing.index(batch, replace=False)
+        lookup.DECISIONS.add({pk: lookup.keys_of(marks) for pk, marks in marks_of(batch).items()}, new=True)
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT gin_clean_pending_list('search_by_word')")
+
+
+def _count_spellings() -> None:
+    published: Counter[tuple[int, str]] = Counter()
+    for header in Acordao.objects.filter(PUBLISHED).values_list("header", flat=True).iterator(10_000):
+        published.update((verbete, typed) for verbete, _qualifies, typed in header)
+    sealed = ever_typed(Revision.objects.filter(acordao__in=Acordao.everything.exclude(VISIBLE)))
+    rows = [
+        {"id": pk, "published": published[verbete, text], "sealed": was_sealed or (verbete, text) in sealed}
+        for pk, verbete, text, was_sealed in Spelling.objects.values_list("pk", "verbete", "text", "sealed")
+    ]
+    amend(Spelling, rows)

@@ -1,0 +1,1 @@
+"""Seals, the decisions that they hide, and how admins settle those."""

@@ -1,0 +1,133 @@
+"""The admins' pages for what is held and for the seals."""
+
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from uuid import UUID
+
+from django.contrib import messages
+from django.db.models import Count, Max, Q
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django.views.decorators.http import require_POST
+
+from ontology.cleaning import one_line
+from verbetacao.accounts.access import SignedInRequest, for_admins
+from verbetacao.corpus.models import Acordao, Hold, Seal, SealKind, Settlement
+from verbetacao.corpus.secrecy import settling
+from verbetacao.errors import UserError
+from verbetacao.web import back, page_of
+
+KINDS = {"seals": Q(seal__isnull=False), "duplicates": Q(twin__isnull=False)}
+COMPARED_WORDS = 400
+LONGEST_REASON = 2000
+Piece = tuple[str, bool]  # some words, and whether the other text lacks them
+
+
+@dataclass(frozen=True)
+class Case:
+    """A held decision beside the one that it may be."""
+
+    hold: Hold
+    other: Acordao | None  # none for a seal whose decision the site does not have
+    our_text: list[Piece]
+    their_text: list[Piece]
+
+
+def _differences(one: str, other: str) -> tuple[list[Piece], list[Piece]]:
+    ours, theirs = (text.split(maxsplit=COMPARED_WORDS) for text in (one, other))
+    pieces: tuple[list[Piece], list[Piece]] = ([], [])
+    matcher = SequenceMatcher(None, ours, theirs, autojunk=False)
+    # Texts that have little in common are easier to read unmarked.
+    alike = matcher.ratio() > 0.5
+    for change, start, end, their_start, their_end in matcher.get_opcodes():
+        for side, words in zip(pieces, (ours[start:end], theirs[their_start:their_end]), strict=True):
+            if words:
+                side.append((" ".join(words), alike and change != "equal"))
+    return pieces
+
+
+def _cases(holds: list[Hold]) -> list[Case]:
+    sealed = Acordao.objects.in_bulk([hold.seal.decision for hold in holds if hold.seal], field_name="uuid")
+    cases = []
+    for hold in holds:
+        other = sealed.get(hold.seal.decision) if hold.seal else hold.twin
+        text = other.ementa if other else next(iter(hold.seal.marks["ementas"] if hold.seal else ()), "")
+        cases.append(Case(hold, other, *_differences(hold.acordao.ementa, text)))
+    return cases
+
+
+@for_admins
+def held(request: SignedInRequest) -> HttpResponse:
+    counts = {kind: Count("pk", filter=condition) for kind, condition in KINDS.items()}
+    totals = settling.open_holds().aggregate(newest=Max("pk"), **counts)
+    kind = request.GET.get("kind", "")
+    if kind not in KINDS:
+        kind = "duplicates" if totals["duplicates"] and not totals["seals"] else "seals"
+    holds = settling.open_holds().filter(KINDS[kind]).select_related("acordao", "seal", "twin")
+    page = page_of(request, holds.order_by("acordao", "pk"))
+    context = {"kind": kind, "totals": totals, "total": totals[kind], "page": page, "cases": _cases(list(page))}
+    return render(request, "corpus/held.html", context)
+
+
+@for_admins
+@require_POST
+def settle(request: SignedInRequest, kind: str) -> HttpResponse:
+    """A button's value is the settlement, and then the hold if it is for one alone."""
+    settlement, _colon, single = request.POST.get("settle", "").partition(":")
+    if kind not in KINDS or settlement not in Settlement.values:
+        raise Http404
+    holds = settling.open_holds().filter(KINDS[kind])
+    up_to = request.POST.get("all_up_to", "")
+    if single or not _is_id(up_to):
+        holds = holds.filter(pk__in=list(filter(_is_id, [single] if single else request.POST.getlist("hold"))))
+    elif kind == "seals" and settlement == Settlement.RELEASED:
+        raise UserError(_("What might be a sealed decision is released only from the page that shows it."))
+    else:
+        holds = holds.filter(pk__lte=up_to)
+    count = settling.settle(list(holds.values_list("pk", flat=True)), Settlement(settlement), request.user)
+    if count:
+        messages.success(request, ngettext("%d decision was settled.", "%d decisions were settled.", count) % count)
+    else:
+        messages.error(request, _("Nothing was settled: none was ticked, or a colleague has settled them."))
+    return redirect(f"/admin/held/?kind={kind}")
+
+
+def _is_id(text: str) -> bool:
+    return text.isascii() and text.isdecimal() and len(text) < 18
+
+
+@for_admins
+def seals(request: SignedInRequest) -> HttpResponse:
+    lifted = "lifted" in request.GET
+    found = Seal.objects.filter(lifted_at__isnull=not lifted, title__icontains=request.GET.get("q", "").strip()[:200])
+    order = "-lifted_at" if lifted else "-pk"
+    page = page_of(request, found.select_related("imposed_by", "lifted_by").defer("marks").order_by(order), 50)
+    known = set(Acordao.objects.filter(uuid__in=[seal.decision for seal in page]).values_list("uuid", flat=True))
+    return render(request, "corpus/seals.html", {"page": page, "known": known, "lifted": lifted})
+
+
+@for_admins
+def seal_of(request: SignedInRequest, uuid: UUID, kind: str) -> HttpResponse:
+    seal = Seal.standing.filter(decision=uuid, kind=kind).first()
+    if not seal:
+        messages.error(request, _("That seal has already been lifted."))
+        return back(request)
+    return redirect("lift", seal.pk)
+
+
+@for_admins
+def lift(request: SignedInRequest, seal_id: int) -> HttpResponse:
+    seal = get_object_or_404(Seal, pk=seal_id)
+    if request.method == "POST":
+        acordao = settling.lift(seal.pk, one_line(request.POST.get("because", "")[:LONGEST_REASON]), request.user)
+        messages.success(request, _("The seal was lifted."))
+        return redirect(acordao or "seals")
+    context = {
+        "seal": seal,
+        "acordao": Acordao.objects.filter(uuid=seal.decision).first() if seal.decision else None,
+        "held": settling.open_holds().filter(seal=seal).count(),
+        "is_secrecy": seal.kind == SealKind.SECRET,
+    }
+    return render(request, "corpus/lift.html", context)
