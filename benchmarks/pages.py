@@ -2,7 +2,8 @@
 
     python -m benchmarks.pages CORPUS SIZE [--home FOLDER]
 
-A tenth of the decisions await review. With --home, the site is kept, and a second run only times its pages.
+A tenth of the decisions await review, and a fiftieth are secret.
+With --home, the site is kept, and a second run only times its pages.
 """
 
 import argparse
@@ -32,7 +33,8 @@ PAGES = """
     /vocabulary/verbetes/ /vocabulary/verbetes/?q=prazo /vocabulary/verbetes/1/ /vocabulary/duplicates/ /vocabulary/edits/
     /vocabulary/statistics/ /categories/tree/ /categories/tree/1/ /categories/map/ /categories/build/ /categories/words/
     /categories/versions/ /categories/compare/ /admin/import/ /admin/models/ /admin/models/1/ /admin/experiments/ /admin/jobs/
-    /admin/jobs/1/ /admin/users/ /admin/tokens/ /admin/preferences/ /health /api/docs/ /api/v1/schema/ /api/v1/acordaos/
+    /admin/jobs/1/ /admin/users/ /admin/tokens/ /admin/preferences/ /admin/held/ /admin/seals/
+    /acordaos/exported/ /health /api/docs/ /api/v1/schema/ /api/v1/acordaos/
     /api/v1/acordaos/?q=recurso /api/v1/acordaos/{uuid}/ /api/v1/changes/ /api/v1/verbetes/ /api/v1/hierarchy/
 """.split()
 DOWNLOADS = ("/api/v1/hierarchy.ttl", "/acordaos/export.csv?q=usucapiao+posse")
@@ -56,7 +58,7 @@ def command(site: Site, *arguments: object) -> None:
 
 def fill(site: Site, corpus: Corpus, size: int, work: Path) -> None:
     rows = [
-        row | {"verbetes": []} if number % 10 == 0 else row
+        row | {"sigilo": number % 50 == 1} | ({"verbetes": []} if number % 10 == 0 else {})
         for number, row in enumerate(enlarged(corpus.train, size, novelty=0.025))
     ]
     # A small archive cannot use so many verbetes, so the rest come as a vocabulary.
@@ -92,7 +94,8 @@ def time_pages(site: Site) -> None:
     def timed(name: str, request: Callable[[], object]) -> None:
         times[name].append(seconds(request))
 
-    uuid = json.loads(editor.request("/api/v1/acordaos/?page_size=1"))["results"][0]["uuid"]
+    public = json.loads(editor.request("/api/v1/acordaos/"))["results"]
+    uuid = public[0]["uuid"]
     text = {"texts": [{"ementa": "Prescrição da acção de despejo."}]}
     for number in range(ROUNDS):
         for page in PAGES:
@@ -100,6 +103,10 @@ def time_pages(site: Site) -> None:
         for queue in QUEUES:
             timed(f"queue={queue}", partial(editor.call, "move", place=editor.place | {"query": f"queue={queue}"}))
         timed("suggestions", partial(editor.request, "/api/v1/suggestions/", text))
+        newcomer = {"id": f"new-{time.time_ns()}", "ementa": f"Caso {number} sobre a guarda de um menor, por ora."}
+        timed("send", partial(editor.request, "/api/v1/acordaos/", {"acordaos": [newcomer]}))
+        sealing = {"id": public[number + 1]["id"], "segredo_justica": True}
+        timed("seal", partial(editor.request, "/api/v1/acordaos/", {"acordaos": [sealing]}))
         if card := editor.next():
             timed("approve", partial(editor.approve, card))
         if pair := re.search(r"/vocabulary/duplicates/\d+/\d+/", editor.request("/vocabulary/duplicates/").decode()):

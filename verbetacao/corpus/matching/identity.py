@@ -53,8 +53,9 @@ def likeness(pair: Comparison) -> Likeness:
     if pair.id is False:
         # A source may renumber its decisions, but one text under two ids is mostly boilerplate.
         same_process = pair.same_process and pair.day is not False
-        same_sitting = pair.day and pair.court is not False and pair.text == Resemblance.EQUAL and pair.distinctive_text
-        return Likeness.UNCLEAR if same_process or same_sitting else Likeness.OTHER
+        same_sitting = pair.day and pair.court is not False and pair.distinctive_text
+        renumbered = pair.text == Resemblance.EQUAL and (same_process or same_sitting)
+        return Likeness.UNCLEAR if renumbered else Likeness.OTHER
     telling = pair.number or pair.distinctive_text
     if pair.nothing_differs:
         return Likeness.SAME if telling and pair.text == Resemblance.EQUAL else Likeness.UNCLEAR
