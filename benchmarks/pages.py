@@ -58,7 +58,9 @@ def command(site: Site, *arguments: object) -> None:
 
 def fill(site: Site, corpus: Corpus, size: int, work: Path) -> None:
     rows = [
-        row | {"sigilo": number % 50 == 1} | ({"verbetes": []} if number % 10 == 0 else {})
+        row
+        | {"processo": str(10**6 + number), "sigilo": number % 50 == 1}
+        | ({"verbetes": []} if number % 10 == 0 else {})
         for number, row in enumerate(enlarged(corpus.train, size, novelty=0.025))
     ]
     # A small archive cannot use so many verbetes, so the rest come as a vocabulary.

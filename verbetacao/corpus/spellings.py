@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
-from django.db.models import Exists, Max, OuterRef, QuerySet
+from django.db.models import Max
 
 from ontology.folding import label_key
 from ontology.header import Groups, flattened
@@ -68,10 +68,7 @@ def withheld(names: Iterable[str]) -> set[str]:
     keys = {name: label_key(name) for name in names}
     if not keys:
         return set()
-    sealed = set(sealed_alone().filter(key__any=set(keys.values())).values_list("key", flat=True))
+    uses = Spelling.objects.filter(key__any=set(keys.values())).values_list("key", "sealed", "published")
+    sealed = {key for key, is_sealed, _published in uses if is_sealed}
+    sealed -= {key for key, _is_sealed, published in uses if published}
     return {name for name, key in keys.items() if key in sealed}
-
-
-def sealed_alone() -> QuerySet[Spelling]:
-    published = Spelling.objects.filter(key=OuterRef("key"), published__gt=0)
-    return Spelling.objects.filter(sealed=True, published=0).exclude(Exists(published))

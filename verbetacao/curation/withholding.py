@@ -4,14 +4,16 @@ A hierarchy is built from published headers, but a seal can come afterwards.
 """
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
+from itertools import chain
 
 from ontology.concepts import WordLists
 from ontology.folding import fold
 from ontology.tree import Tree
-from verbetacao.corpus import spellings, vocabulary
-from verbetacao.corpus.models import Acordao
+from verbetacao.corpus import vocabulary
+from verbetacao.corpus.models import Acordao, Spelling
 from verbetacao.corpus.vocabulary import Vocabulary
 from verbetacao.corpus.writes import announce
 from verbetacao.curation import placement
@@ -21,32 +23,37 @@ NAMELESS = "Categoria {}"
 
 
 @lru_cache(maxsize=2)
-def _public_words(terms: Vocabulary, lists: WordLists) -> dict[str, dict[str, str]]:
-    """For each concept, the words that stand for it in public labels, by their folded form."""
-    found: dict[str, dict[str, str]] = defaultdict(dict)
+def _public_words(terms: Vocabulary, lists: WordLists) -> dict[str, set[str]]:
+    """For each concept, the words that stand for it in public labels."""
+    found = defaultdict(set)
     for term in terms.terms.values():
         if term.public:
             for key, word in lists.concepts(term.label).items():
-                found[key].setdefault(fold(word), word)
+                found[key].add(word)
     return found
 
 
-def _sealed_concepts(tree: Tree) -> set[str]:
-    """Those that some label of hidden decisions alone has."""
-    labels = {label for pair in spellings.sealed_alone().values_list("text", "verbete__label") for label in pair}
-    return {key for label in labels for key in tree.lists.concepts(label)} & tree.concepts.keys()
-
-
-def _public_word(tree: Tree, key: str) -> str | None:
-    """The concept's own word if a public label has it, or else another form of it that one has."""
-    forms = _public_words(vocabulary.current(), tree.lists).get(key, {})
-    word = tree.concepts[key].word
-    return word if fold(word) in forms else next(iter(forms.values()), None)
+def _stand_ins(tree: Tree, keys: Iterable[str]) -> dict[str, str | None]:
+    """For those of the concepts whose word only hidden decisions' labels have: a public form of it, if there is one."""
+    public = _public_words(vocabulary.current(), tree.lists)
+    unseen = {}
+    for key in keys:
+        word = tree.concepts[key].word
+        forms = public.get(key, set())
+        if word not in forms and fold(word) not in map(fold, forms):
+            unseen[key] = min(forms, default=None)
+    if not unseen:
+        return {}
+    hidden = Spelling.objects.filter(sealed=True, published=0).values_list("text", "verbete__label")
+    sealed = {key for label in set(chain.from_iterable(hidden)) for key in tree.lists.concepts(label)}
+    return {key: form for key, form in unseen.items() if key in sealed}
 
 
 def public_tree(tree: Tree) -> Tree:
-    """A copy without those concepts. What was under one hangs from the next above it, or becomes a root."""
-    words = {key: _public_word(tree, key) for key in _sealed_concepts(tree)}
+    """A copy without those words. What was under a concept that has gone hangs from the next above, or is a root."""
+    words = _stand_ins(tree, tree.concepts)
+    if not words:
+        return tree
     gone = {key for key, word in words.items() if word is None}
     concepts = {}
     for key, concept in tree.concepts.items():
@@ -61,10 +68,8 @@ def public_names(tree: Tree) -> dict[str, str]:
     """By category id, a stand-in for each automatic name that has such a word. An admin's own names stay."""
     automatic = {number: f" {fold(each.name)} " for number, each in tree.categories.items() if not each.named}
     names = "".join(automatic.values())
-    in_names = {key for key in _sealed_concepts(tree) if f" {fold(tree.concepts[key].word)} " in names}
-    withheld = [
-        f" {fold(tree.concepts[key].word)} " for key in in_names if _public_word(tree, key) != tree.concepts[key].word
-    ]
+    spaced = {key: f" {fold(concept.word)} " for key, concept in tree.concepts.items()}
+    withheld = [spaced[key] for key in _stand_ins(tree, (key for key, word in spaced.items() if word in names))]
     spoiled = [number for number, name in automatic.items() if any(word in name for word in withheld)]
     if not spoiled:
         return {}
