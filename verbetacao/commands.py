@@ -1,5 +1,6 @@
 """What the product's commands share."""
 
+import os
 from argparse import ArgumentParser, BooleanOptionalAction
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -37,6 +38,7 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
         try:
             yield draft
             draft.flush()
+            os.fsync(draft.fileno())
             Path(draft.name).replace(path)
         finally:
             Path(draft.name).unlink(missing_ok=True)

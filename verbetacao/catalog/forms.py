@@ -31,7 +31,9 @@ class DetailsForm(forms.ModelForm):  # type: ignore[type-arg]
             "secret": _(
                 "It stays out of exports, the API and training, and readers cannot see it. Only an administrator can lift it."
             ),
-            "withdrawn": _("The same, and it also leaves the review queues."),
+            "withdrawn": _(
+                "It is hidden as a secret one is, and also leaves the review queues. Only an administrator can reverse it."
+            ),
         }
 
     def __init__(self, data: Mapping[str, Any] | None, acordao: Acordao) -> None:

@@ -17,6 +17,7 @@ from verbetacao.corpus.matching.marks import Marks
 from verbetacao.corpus.models import Acordao, Action, Hold, HoldReason, Listing, Provenance, Revision, Source, tidy
 from verbetacao.corpus.outcomes import Outcome, Result
 from verbetacao.corpus.secrecy.imposing import Order, impose
+from verbetacao.corpus.secrecy.seals import title_of
 from verbetacao.corpus.secrecy.settling import open_holds
 from verbetacao.corpus.writes import Edit, last_revision, save, writing
 
@@ -216,5 +217,4 @@ def _order(outcome: Outcome) -> Order | None:
     decision = outcome.acordao.uuid if outcome.acordao else record.uuid
     if not (decision or marks.ids or marks.numbers or marks.ementas):
         return None
-    details = (record.values.get(name) for name in ("tribunal", "processo", "source_id"))
-    return Order(marks, decision, " ".join(filter(None, details)) or str(decision or ""))
+    return Order(marks, decision, title_of(record.values))

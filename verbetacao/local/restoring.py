@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -87,10 +88,11 @@ def _script(draft: Path) -> Path:
 
 def _to_carry() -> carrying.Carried | None:
     """None if the database is too damaged, or too new, to be read. That is what restores are for."""
-    try:
+    with suppress(DatabaseError, upgrade.NewerDatabaseError):
         upgrade.migrate()
+    try:
         return carrying.gather()
-    except (DatabaseError, upgrade.NewerDatabaseError):
+    except DatabaseError:
         return None
 
 

@@ -6,6 +6,9 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
+
+from django.utils.text import Truncator
 
 from verbetacao.accounts.models import User
 from verbetacao.bulk import insert, update
@@ -24,6 +27,13 @@ class Hit:
     finding: rules.Finding
 
 
+def title_of(values: Mapping[str, Any]) -> str:
+    """What an admin finds a seal by, from a decision's fields."""
+    source_id = values.get("source_id")
+    details = [values.get("tribunal"), values.get("processo"), source_id and f"id {source_id}"]
+    return " · ".join(filter(None, details)) or Truncator(values.get("ementa") or "?").words(8)
+
+
 def keep(acordaos: Sequence[Acordao], user: User | None, also: Mapping[int, Marks] | None = None) -> list[Seal]:
     """Give the secret and the withdrawn a seal with all their marks, and any in `also`. Returns the new or widened."""
     wanted = [(each, kind) for each in acordaos for kind in each.seal_kinds]
@@ -38,7 +48,7 @@ def keep(acordaos: Sequence[Acordao], user: User | None, also: Mapping[int, Mark
         widened = Marks.from_json(seal.marks) | marks[acordao.pk] | (also or {}).get(acordao.pk, Marks())
         if widened.to_json() != seal.marks:
             seal.marks = widened.to_json()
-            seal.title = str(acordao)
+            seal.title = title_of(vars(acordao))
             changed.append(seal)
     store(changed)
     return changed

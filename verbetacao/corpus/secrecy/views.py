@@ -13,7 +13,9 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from ontology.cleaning import one_line
+from ontology.header import write
 from verbetacao.accounts.access import SignedInRequest, for_admins
+from verbetacao.corpus import vocabulary
 from verbetacao.corpus.models import Acordao, Hold, Seal, SealKind, Settlement
 from verbetacao.corpus.secrecy import settling
 from verbetacao.errors import UserError
@@ -31,6 +33,8 @@ class Case:
 
     hold: Hold
     other: Acordao | None  # none for a seal whose decision the site does not have
+    our_header: str
+    their_header: str
     our_text: list[Piece]
     their_text: list[Piece]
 
@@ -50,11 +54,14 @@ def _differences(one: str, other: str) -> tuple[list[Piece], list[Piece]]:
 
 def _cases(holds: list[Hold]) -> list[Case]:
     sealed = Acordao.objects.in_bulk([hold.seal.decision for hold in holds if hold.seal], field_name="uuid")
+    terms = vocabulary.current()
     cases = []
     for hold in holds:
         other = sealed.get(hold.seal.decision) if hold.seal else hold.twin
         text = other.ementa if other else next(iter(hold.seal.marks["ementas"] if hold.seal else ()), "")
-        cases.append(Case(hold, other, *_differences(hold.acordao.ementa, text)))
+        our_header = write(terms.groups(hold.acordao.header))
+        their_header = write(terms.groups(other.header)) if other else ""
+        cases.append(Case(hold, other, our_header, their_header, *_differences(hold.acordao.ementa, text)))
     return cases
 
 
