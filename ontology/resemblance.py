@@ -22,10 +22,14 @@ class Resemblance(IntEnum):
     EQUAL = 3  # but for case, accents, spacing and punctuation
 
 
-def sketch(words: Sequence[str]) -> list[int]:
-    """The smallest hashes of a text's runs of words. Texts that share many runs share some of these."""
+def sketch(words: Sequence[str], runs: int = RUNS_KEPT) -> list[int]:
+    """The smallest hashes of a text's runs of words. Texts that share many runs share some of these.
+
+    The first key is of the whole text, so that a copy is told from the many that follow one template.
+    """
     encoded = " ".join(words).encode().split()
-    keys = _smallest_hashes(encoded, RUN_LENGTH, RUNS_KEPT)
+    keys = [crc32(b" ".join(encoded))]
+    keys += _smallest_hashes(encoded, RUN_LENGTH, runs)
     if len(words) < SHORT_TEXT:
         keys += _smallest_hashes(encoded, min(2, len(words)), PAIRS_KEPT)
     return keys
@@ -47,9 +51,16 @@ def resemblance(one: Sequence[str], other: Sequence[str]) -> Resemblance:
     # One changed word spoils two pairs.
     if len(larger - smaller) <= max(2, CHANGED_PAIRS * len(larger)):
         return Resemblance.NEAR
-    if len(smaller) >= SHORTEST_PART and len(smaller - larger) <= CHANGED_PAIRS * len(smaller):
-        return Resemblance.PART
-    return Resemblance.OTHER
+    return Resemblance.PART if len(smaller) >= SHORTEST_PART and _mostly_in(smaller, larger) else Resemblance.OTHER
+
+
+def contains(whole: Sequence[str], part: Sequence[str]) -> bool:
+    """Whether nearly all of a text, however short, is in another."""
+    return _mostly_in(set(pairwise(part)), set(pairwise(whole)))
+
+
+def _mostly_in(some: set[tuple[str, str]], others: set[tuple[str, str]]) -> bool:
+    return bool(some) and len(some - others) <= CHANGED_PAIRS * len(some)
 
 
 def shared_words(one: Sequence[str], other: Sequence[str]) -> float:

@@ -10,7 +10,7 @@ from django.urls import get_resolver
 
 from tests.support import approve, call, decision, edit_tree, next_card, place, row, submission
 from verbetacao.accounts.models import Role
-from verbetacao.corpus.models import Seal
+from verbetacao.corpus.secrecy.models import Seal
 from verbetacao.curation import editing, placement, versions
 from verbetacao.jobs.models import Job
 from verbetacao.jobs.running import run_here

@@ -111,7 +111,11 @@ def test_older_decisions_are_found_by_the_spelling_that_comes_to_be_shown(load, 
     load(row(1, "Sub-rogação"))
     load(row(2, "Subrogação"), row(3, "Subrogação"))
     assert exported()["1"]["verbetes"] == ["Subrogação"]
-    assert len(editor.get("/acordaos/", {"q": "Subrogação"}).context["page"]) == 3
+    for query in ("Subrogação", "Sub-rogação", '"sub-rogação"'):
+        assert len(editor.get("/acordaos/", {"q": query}).context["page"]) == 3
+    load(row(4, "Sub-rogação"), row(5, "Sub-rogação"))
+    for query in ("Subrogação", "Sub-rogação"):
+        assert len(editor.get("/acordaos/", {"q": query}).context["page"]) == 5
 
 
 def test_a_search_says_how_many_its_export_has_and_why(load, editor, monkeypatch):

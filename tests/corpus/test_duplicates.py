@@ -5,7 +5,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.support import approve, decision, exported, paste, published, row, settle, undo
 from verbetacao.corpus import batches
-from verbetacao.corpus.models import Acordao, Hold, Revision
+from verbetacao.corpus.models import Acordao, Revision
+from verbetacao.corpus.secrecy.models import Hold
 from verbetacao.jobs.models import Job
 from verbetacao.jobs.running import execute
 
@@ -52,6 +53,7 @@ def test_a_file_without_a_court_then_with_one_and_then_without_adds_nothing(load
         (BARE | {"tribunal": "TJSP"}, BARE | {"tribunal": "TJMS"}),
         (BARE | {"processo": "10"}, BARE | {"processo": "11"}),
         (ROW, ROW | {"id": "2"}),
+        (ROW, BARE | {"id": "1", "ementa": "A retificação da área não depende da anuência dos vizinhos do imóvel."}),
         (ROW, ROW | {"processo": "11", "ementa": REWORDED}),
         (ROW, ROW | {"processo": "11", "tribunal": "TJSP"}),
     ],
@@ -98,6 +100,7 @@ def test_all_that_an_admin_saw_are_settled_at_once_and_an_editors_header_stays(l
     newest = admin.get("/admin/held/").context["totals"]["newest"]
     load({"ementa": corrected[2]})
     admin.post("/admin/held/duplicates/", {"settle": "merged:", "all_up_to": newest})
+    assert execute(Job.objects.get(kind="settle-holds").pk).job.result == {"settled": 2}
     assert published() == [*corrected[:2], texts[2]]
     assert [each.entries[0].typed for each in Acordao.objects.filter(held=False).order_by("pk")] == [
         "Retificação",
@@ -111,14 +114,16 @@ def test_undoing_an_import_takes_back_the_correction_that_was_settled_from_it(lo
     second = load(BARE | {"ementa": REWORDED})
     settle(admin, "duplicates", "merged")
     assert undo(second)["reverted"] == 1 and published() == [TEXT]
-    assert load(BARE)["unchanged"] == 1 and not Revision.objects.filter(acordao__held=True)
+    assert load(BARE | {"verbetacao": "Retificação"})["updated"] == 1
+    assert load(BARE | {"ementa": REWORDED})["held"] == 1
 
 
 def test_a_copy_is_released_when_its_twins_import_is_undone(load):
     first = load(BARE)
     load(BARE | {"ementa": REWORDED})
+    load(BARE | {"ementa": TEXT.replace("todos", "alguns")})
     undo(first)
-    assert published() == [REWORDED]
+    assert published() == [REWORDED] and Hold.objects.get(settlement="").twin.ementa == REWORDED
 
 
 def test_a_paste_is_saved_once_and_a_copy_with_another_header_is_held(load, editor, admin):
@@ -143,3 +148,30 @@ def test_the_preview_says_what_would_be_held_and_where_secrecy_is_read(load, adm
     admin.post(address, {"secret": "-", "default_tribunal": "TJMS"})
     execute(Job.objects.get(state="queued").pk)
     assert Acordao.objects.values_list("secret", "tribunal").get(ementa="Outra.") == (False, "TJMS")
+
+
+@pytest.mark.parametrize("batch_rows", [1, 10])
+def test_one_id_twice_in_a_file_with_a_word_changed_is_held(load, monkeypatch, batch_rows):
+    monkeypatch.setattr(batches, "BATCH_ROWS", batch_rows)
+    assert load(ROW, ROW | {"ementa": REWORDED})["held"] == 1 and published() == [TEXT]
+    assert load(ROW, ROW | {"ementa": REWORDED})["unchanged"] == 2
+
+
+def test_only_one_row_of_a_file_is_held_against_a_decision(load):
+    load(BARE | {"processo": "100"})
+    result = load(*(BARE | {"processo": str(number)} for number in range(101, 111)))
+    assert (result["added"], result["held"]) == (9, 1)
+
+
+def test_rows_on_one_template_each_find_their_own_decision(load):
+    rows = [BARE | {"ementa": f"{TEXT} {TEXT} {TEXT} Matrícula {number}."} for number in range(60)]
+    load(*rows)
+    assert load(*rows, tribunal="TJMS")["updated"] == 60
+
+
+def test_successive_corrections_are_settled_together_in_their_order(load, admin):
+    texts = [f"{TEXT} {TEXT.upper()} Lote {word}." for word in ("um", "um e", "um e dois")]
+    for text in texts:
+        load(BARE | {"ementa": text})
+    settle(admin, "duplicates", "merged")
+    assert published() == texts[-1:] and Acordao.objects.count() == 1

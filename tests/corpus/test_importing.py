@@ -162,7 +162,7 @@ def test_undo_spares_what_was_edited_since_and_the_file_can_come_again(load, edi
     rows = [row(1, "B", data="2020-01-02"), row(2, "A", segredo="sim"), row(3, "C"), row(4)]
     job = load(*rows)["job"]
     approve(editor, decision(4), "D")
-    assert run_here("undo-import", job=job.pk).result == {"removed": 1, "reverted": 1, "kept": 1}
+    assert run_here("undo-import", job=job.pk).result == {"removed": 1, "reverted": 1, "kept": 1, "seals": 1}
     assert {key: (item["verbetes"], item["data"]) for key, item in exported().items()} == {
         "1": (["A"], None),
         "4": (["D"], None),

@@ -142,3 +142,31 @@ def test_a_merged_cell_counts_for_every_row_and_an_error_is_no_no(read, make):
 
 def test_an_error_in_any_other_cell_is_no_value(read):
     assert read("ementa;relator;processo\nTexto;#REF!;#NOME?\n") == [{"ementa": "Texto"}]
+
+
+@pytest.mark.parametrize(
+    ("name", "secret", "public"),
+    [
+        ("sigilo", "Não público", "Público (sem sigilo)"),
+        ("Com/sem segredo de justiça", "Sim", "Não"),
+        ("Publicidade", "Segredo de justiça", "Não sigiloso"),
+        ("nivel_acesso", "Sigiloso", "Geral"),
+        ("is_public", "false", "true"),
+        ("Restrito", "S", "N"),
+    ],
+)
+def test_other_ways_of_saying_it(read, name, secret, public):
+    assert secrecy(read(f"ementa;{name}\nUma;{secret}\nOutra;{public}\n")) == [True, False]
+
+
+def test_secrecy_as_a_subject_is_not_the_decisions_own(read):
+    assert secrecy(
+        read(
+            "ementa;assunto;verbetes\nTexto longo o bastante para não ser a verbetação.;Segredo de justiça;Segredo de justiça\n"
+        )
+    ) == [False]
+
+
+def test_a_deeply_nested_cell_is_read_like_any_other(read):
+    cell = '{"sigilo": ' * 600 + "1" + "}" * 600
+    assert secrecy(read(json.dumps({"ementa": "Texto", "dados": cell}))) == [True]

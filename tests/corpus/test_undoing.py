@@ -71,3 +71,11 @@ def test_a_cancelled_import_that_is_tried_again_counts_every_row_and_can_be_undo
     assert execute(job.pk).job.result["added"] == 5 and not Job.objects.get(pk=job.pk).undone
     assert "Undo this import" in admin.get(job.get_absolute_url()).text
     assert run_here("undo-import", job=job.pk).result["removed"] == 5 and not Acordao.objects.exists()
+
+
+def test_a_later_import_keeps_only_the_fields_that_it_gives(load):
+    load(row(1, "A"), row(2, "A"))
+    wrong = load(row(1, "B"), row(2, "B"))
+    load(row(1), row(2, "B"))
+    assert undo(wrong) == {"removed": 0, "reverted": 1, "kept": 1}
+    assert [item["verbetes"] for item in exported().values()] == [["A"], ["B"]]

@@ -5,7 +5,8 @@ from django.core.management import call_command
 
 from tests.support import approve, decision, exported, paste, published, row, settle, undo, write_rows
 from verbetacao.corpus.corrections import correct
-from verbetacao.corpus.models import Acordao, Action, Hold, Seal
+from verbetacao.corpus.models import Acordao, Action
+from verbetacao.corpus.secrecy.models import Hold, Seal
 from verbetacao.corpus.writes import Edit, save, writing
 
 TEXT = "A guarda da menina Zuleica fica com a avó materna, que dela cuida desde o abandono pelos pais."
@@ -32,6 +33,7 @@ COPIES = [
     {"id": "8", "processo": "", "ementa": REWORDED},
     {"id": "", "processo": "", "tribunal": "", "data": "", "ementa": f"EMENTA: {TEXT.upper()}"},
     {"id": "", "processo": "REsp 320"},
+    {"id": "abc-991", "processo": "0000223-48.2016.8.12.0012"},
     {"id": "8", "ementa": "Embargos de declaração da avó de Zuleica rejeitados."},
 ]
 
@@ -69,6 +71,8 @@ def test_a_public_copy_of_a_secret_row_is_hidden(load, changes, order):
     [
         {"id": "7"},
         {"id": "007", "tribunal": "tj-sp"},
+        {"id": "7", "tribunal": "Tribunal de Justiça do Estado de São Paulo"},
+        {"id": "7", "tribunal": "Corte paulista", "processo": "302"},
         {"id": "7", "tribunal": "TJSP", "processo": "302"},
         {"id": "7", "tribunal": "TJSP", "processo": "Segredo de justiça", "ementa": "Segredo de justiça"},
         {"processo": "0000302", "ementa": "Processo em segredo de justiça."},
@@ -96,7 +100,7 @@ def test_a_seal_waits_for_its_decision_and_then_learns_its_text(load, editor):
     assert [load(seal)["sealed"], load(seal)["unchanged"]] == [1, 1]
     assert "a seal covers it" in load(ROW)["problems"][0]["message"]
     paste(editor, REWORDED, "Guarda")
-    assert published() == [] and Seal.objects.get().decision == decision(7).uuid
+    assert published() == [] and Seal.listed().get().decision == decision(7).uuid
 
 
 @pytest.mark.parametrize(
@@ -255,3 +259,96 @@ def test_a_dry_run_reports_what_seals_would_hide_and_keeps_no_seal(load, tmp_pat
     call_command("import_acordaos", path, dry_run=True, stdout=out, stderr=io.StringIO())
     assert "1 other decisions hidden" in out.getvalue()
     assert published() == [TEXT] and not Seal.objects.exists()
+
+
+@pytest.mark.parametrize("arrived", [0, 1, 2])
+def test_a_seal_without_a_court_hides_every_courts_decision_whenever_it_comes(load, admin, arrived):
+    rows = [ROW | {"tribunal": "TJMS", "ementa": OTHER}, ROW]
+    for each in rows[:arrived]:
+        load(each)
+    load({"processo": "302", "sigilo": "sim"})
+    for each in rows[arrived:]:
+        load(each)
+    assert published() == [] and Hold.objects.count() == (2 if arrived == 2 else 1)
+    admin.post(f"/admin/seals/{Seal.listed().get().pk}/", {"because": "Engano."})
+    assert published() == [OTHER, TEXT]
+
+
+def test_a_copy_is_found_among_many_decisions_on_one_template(load, editor):
+    template = f"{TEXT} {OTHER} {STOCK} Interessada:"
+    paste(editor, f"{template} Quirina Xavier.", "Guarda")
+    load(*(row(number, "Guarda", ementa=f"{template} Pessoa {number}.", processo=number) for number in range(100, 140)))
+    assert Hold.objects.count() == 1
+    load(SECRET | {"ementa": f"{template} Quirina Xavier."})
+    assert len(published()) == 39 and not any("Quirina" in text for text in published())
+
+
+@pytest.mark.parametrize("pasted_first", [False, True])
+def test_a_secret_ementa_pasted_inside_a_longer_text_is_hidden(load, editor, pasted_first):
+    around = " ".join(f"palavra{number}" for number in range(300))
+    steps = [lambda: load(SECRET), lambda: paste(editor, f"DIREITO DE FAMÍLIA. GUARDA. {TEXT} {around}", "Guarda")]
+    for step in reversed(steps) if pasted_first else steps:
+        step()
+    assert published() == []
+
+
+def test_a_long_text_of_the_same_sitting_is_held_unless_it_is_boilerplate(load):
+    text = f"{TEXT} {OTHER} {STOCK}"
+
+    def case(number):
+        return ROW | {"id": str(number), "processo": f"40{number}", "ementa": text}
+
+    load(case(1) | {"sigilo": "sim"})
+    assert load(case(2))["held"] == 1
+    assert load(case(3) | {"data": "2021-01-01"})["added"] == 1
+    assert load(case(4), case(5))["added"] == 2
+
+
+def test_a_secret_text_put_into_another_decision_by_a_slip_hides_it(load, editor):
+    load(SECRET, row(8, "Energia", ementa=OTHER, processo="303"))
+    correct_details(decision(8), editor.user, ementa=TEXT)
+    assert published() == []
+
+
+def test_a_released_decision_is_asked_about_again_when_it_comes_closer(load, admin, editor):
+    load(SECRET)
+    copy = paste(editor, TEXT.replace("Zuleica", "Maria"), "Guarda")
+    for kind in ("duplicates", "seals"):
+        settle(admin, kind, "released")
+    assert len(published()) == 1
+    correct_details(Acordao.objects.get(pk=copy.pk), editor.user, ementa=TEXT)
+    assert published() == []
+
+
+def test_lifting_a_confirmed_copys_seal_holds_it_again(load, admin):
+    load(SECRET, ROW | {"id": "8", "processo": "", "ementa": REWORDED})
+    settle(admin, "seals", "sealed")
+    lift(admin, decision(8))
+    assert published() == []
+
+
+def test_a_seal_on_a_discarded_copy_reaches_the_decision_that_stands(load, admin):
+    load(ROW)
+    load(ROW | {"id": "8"})
+    settle(admin, "duplicates", "dropped")
+    load({"id": "8", "tribunal": "TJSP", "sigilo": "sim"})
+    assert published() == []
+
+
+def test_a_secret_row_that_names_nothing_is_rejected_with_the_reason(load):
+    result = load({"processo": "Segredo de justiça", "ementa": "Segredo de justiça", "sigilo": "sim"})
+    assert result["rejected"] == 1 and "to seal it by" in result["problems"][0]["message"]
+
+
+def test_the_seals_of_an_import_that_read_the_wrong_column_are_lifted_together(load, admin):
+    load(SECRET)
+    result = load(*(row(number, "Sigilo", quebra_de_sigilo="indeferida") for number in (1, 2, 3)))
+    job = result["job"].pk
+    assert len(admin.get("/admin/seals/", {"import": job}).context["page"]) == 3
+    assert [str(each) for each in admin.get("/admin/seals/", {"q": "000302"}).context["page"]] == [
+        "TJSP · REsp 302 · id 7"
+    ]
+    assert undo(result)["seals"] == 3
+    admin.post(f"/admin/import/{job}/lift/", {"because": "Coluna errada."})
+    load(*(row(number, "Sigilo") for number in (1, 2, 3)))
+    assert list(exported()) == ["1", "2", "3"] and decision(7).secret

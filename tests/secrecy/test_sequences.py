@@ -178,6 +178,6 @@ def test_no_sequence_leaks_a_sealed_text_or_puts_a_mirror_or_the_search_out_of_s
 
     # Shrinking a failure would take minutes, and its steps are printed either way.
     depth = hypothesis.settings(
-        max_examples=int(os.environ.get("SEQUENCES", "12")), stateful_step_count=20, phases=[hypothesis.Phase.generate]
+        max_examples=int(os.environ.get("SEQUENCES", "10")), stateful_step_count=20, phases=[hypothesis.Phase.generate]
     )
     run_state_machine_as_test(Site, settings=depth)

@@ -114,3 +114,13 @@ def test_only_admins_see_the_draft_categories(demo, reader, editor, admin):
     edit_tree(placement.working().id, lambda tree: tree.create("Em rascunho"))
     seen = ["Em rascunho" in client.get("/acordaos/?draft=on").text for client in (reader, editor, admin)]
     assert seen == [False, False, True]
+
+
+def test_a_vocabulary_makes_public_only_the_names_that_it_gives(load, api, leaks, tmp_path):
+    load(row(1, f"{LABEL}. Tutela"))
+    editing.rename(verbete(LABEL), "Guarda de menor", None)
+    (tmp_path / "terms.csv").write_text("verbete;sinonimos\nGuarda de menor;Tutela\n")
+    run_here("vocabulary", path=str(tmp_path / "terms.csv"))
+    seal(load, 1)
+    assert leaks("Zuleica") == []
+    assert [each["synonyms"] for each in api.get("/api/v1/verbetes/").json()["results"]] == [["Tutela"]]

@@ -14,7 +14,8 @@ STATE = f"""
 import json
 from django.test import Client
 from verbetacao.accounts.models import User
-from verbetacao.corpus.models import Hold, Revision, Seal
+from verbetacao.corpus.models import Revision
+from verbetacao.corpus.secrecy.models import Hold, Seal
 from verbetacao.curation import placement
 from verbetacao.learning.models import ModelVersion
 

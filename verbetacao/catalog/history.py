@@ -6,7 +6,8 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from ontology.header import write
-from verbetacao.corpus.models import Acordao, Revision, Settlement
+from verbetacao.corpus.models import Acordao, Revision
+from verbetacao.corpus.secrecy.models import Settlement
 from verbetacao.corpus.vocabulary import Vocabulary
 from verbetacao.curation import placement
 

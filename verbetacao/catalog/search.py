@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from ontology.folding import label_key, words
 from verbetacao.accounts.models import User
 from verbetacao.corpus import spellings, vocabulary
-from verbetacao.corpus.indexing import FUNCTION_MARK, digits, lexeme, lexemes_of
+from verbetacao.corpus.indexing import FUNCTION_MARK, digits, joined_lexemes, lexeme, lexemes_of
 from verbetacao.corpus.models import PENDING, VISIBLE, Acordao
 from verbetacao.curation import placement
 from verbetacao.curation.placement import Placement
@@ -58,6 +58,10 @@ class Query:
             clause = " <-> ".join(lexemes)
             if len(folded) > 1 and all(word.isdigit() for word in folded):
                 clause = f"{clause} | {digits(''.join(folded))}"
+            elif len(folded) > 1 and len(typed.split()) == 1:
+                joined = joined_lexemes(typed)
+                clause = " | ".join([clause, *joined])
+                telling += joined
             clauses.append(f"{'!' if term['minus'] else ''}({clause})")
             if not term["minus"]:
                 wanted.update(telling)

@@ -16,6 +16,7 @@ from verbetacao.catalog.forms import DetailsForm, PreferencesForm
 from verbetacao.catalog.search import NEWEST_FIRST, Query, SearchForm, courts, hierarchy_for, search, seen_by
 from verbetacao.corpus import corrections, vocabulary
 from verbetacao.corpus.models import Acordao, Preferences, Revision, Source
+from verbetacao.corpus.secrecy.holds import open_holds
 from verbetacao.corpus.writes import announce, writing
 from verbetacao.curation import placement, withholding
 from verbetacao.forms import valid
@@ -113,6 +114,9 @@ def correct(request: SignedInRequest, uuid: UUID) -> HttpResponse:
             context = {"acordao": found, "form": form.rebased(found, missed), "stale": error, "steps": steps}
             return render(request, "catalog/correct.html", context, status=409)
         messages.success(request, _("Saved."))
+        if others := open_holds().filter(seal__decision=found.uuid).count():
+            note = _("Other decisions that resemble it, and are hidden until an administrator settles them: %d.")
+            messages.info(request, note % others)
         return redirect(found)
     return render(request, "catalog/correct.html", {"acordao": found, "form": form})
 

@@ -34,7 +34,6 @@ class Name(NamedTuple):
     folded: str  # with a space at each end
     verbete: int
     synonym: str = ""  # the name itself, if it is not the label
-    unlisted: bool = False  # a synonym that may be a former label, and so may have come from a hidden decision
 
 
 @lru_cache(maxsize=1)
@@ -44,7 +43,7 @@ def _names(terms: Vocabulary) -> list[Name]:
     for term in terms.terms.values():
         for name in term.other_names:
             heirs = [now for now in terms.resolve(term.id) if terms.terms[now].offered]
-            names += [Name(_spaced(name), now, name, not term.listed) for now in heirs]
+            names += [Name(_spaced(name), now, name) for now in heirs]
         if term.offered:
             names.append(Name(_spaced(term.label), term.id))
     return names
@@ -86,9 +85,9 @@ def complete(text: str, terms: Vocabulary, expected: Sequence[int] = (), most: i
             names = list(
                 {name for beginning in beginnings for start in [f" {beginning}"] for name in names if start in name[0]}
             )
-        withheld = spellings.withheld(name.synonym for name in names if name.unlisted)
-        for name, verbete, synonym, unlisted in names:
-            if unlisted and synonym in withheld:
+        withheld = spellings.withheld(name.synonym for name in names if name.synonym)
+        for name, verbete, synonym in names:
+            if synonym in withheld:
                 continue
             score = (
                 likelihood.get(verbete, 0) + 0.5 * log1p(terms.terms[verbete].uses) - len(name) / 40 - 0.1 * bool(synonym)

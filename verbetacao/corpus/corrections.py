@@ -6,7 +6,8 @@ from django.utils.translation import gettext as _
 
 from verbetacao.accounts.models import User
 from verbetacao.corpus import vocabulary
-from verbetacao.corpus.models import Acordao, Action, Provenance, Revision, SealKind
+from verbetacao.corpus.models import Acordao, Action, Provenance, Revision
+from verbetacao.corpus.secrecy.models import SealKind
 from verbetacao.corpus.writes import Edit, save, writing
 from verbetacao.errors import ConflictError, UserError
 

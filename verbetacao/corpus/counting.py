@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 
 from ontology.folding import label_key
 from verbetacao.bulk import amend, insert
-from verbetacao.corpus.indexing import lexemes_of
+from verbetacao.corpus.indexing import joined_lexemes, lexemes_of
 from verbetacao.corpus.models import Acordao, Revision, Spelling, Verbete
 from verbetacao.corpus.spellings import next_revision
 
@@ -119,7 +119,7 @@ def _count_verbetes(usage: Usage, spellings: SpellingRows, recount: Recount) -> 
         new_uses = uses + usage.published_verbetes[pk]
         if new_label != label:
             recount.relabelled.append(pk)
-            if lexemes_of(new_label) != lexemes_of(label):
+            if (lexemes_of(new_label), joined_lexemes(new_label)) != (lexemes_of(label), joined_lexemes(label)):
                 recount.reworded.append(pk)
         # Other processes need to hear of a new label, and of a count that is of another order.
         noticeable = new_label != label or _digits(new_uses) != _digits(uses)

@@ -18,6 +18,7 @@ from verbetacao.database import in_batches
 LAST_POSITION, MAX_UNPLACED, LONGEST_WORD = 16_383, 15_000, 30
 HEADER_POSITIONS = 500
 FUNCTION_MARK = "_"
+_COMPOUND = re.compile(r"(?<![^\W\d_])[^\W\d_]+(?:-[^\W\d_]+)+")
 _POSITIONS = [f":{position}" for position in range(1, LAST_POSITION + 1)]
 
 
@@ -40,6 +41,12 @@ def lexeme(word: str) -> str:
 def lexemes_of(text: str) -> tuple[str, ...]:
     """For short texts that recur, such as a label or a word as it was typed."""
     return tuple(map(lexeme, words(text)))
+
+
+@lru_cache(maxsize=100_000)
+def joined_lexemes(text: str) -> tuple[str, ...]:
+    """Of its hyphenated words written as one, since `Sub-rogação` and `Subrogação` are one verbete."""
+    return tuple(filter(None, (lexeme("".join(words(compound))) for compound in _COMPOUND.findall(text))))
 
 
 def digits(processo: str) -> str:
@@ -77,6 +84,8 @@ def index(acordaos: Sequence[Acordao], replace: bool = True, ready: Mapping[str,
         heading = list(map(lexeme, words(f"{each.processo} {digits(each.processo)} {each.source_id}")))
         for verbete in each.verbete_ids:
             heading += lexemes_of(labels[verbete])
+        for verbete in each.verbete_ids:
+            heading += joined_lexemes(labels[verbete])
         ahead = (ready or {}).get(each.ementa)
         body = ahead.vector if ahead else _vector(words(each.ementa))
         return f"{_placed(heading, 0, HEADER_POSITIONS - 1)} {body}"

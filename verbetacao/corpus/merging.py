@@ -1,5 +1,6 @@
 """Bring records into the corpus: add the new, update the changed, hold the unclear, and leave people's work alone."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,11 +15,12 @@ from verbetacao.corpus.batches import Prepared
 from verbetacao.corpus.corrections import body_start
 from verbetacao.corpus.matching.identity import Fingerprint, Matcher
 from verbetacao.corpus.matching.marks import Marks
-from verbetacao.corpus.models import Acordao, Action, Hold, HoldReason, Listing, Provenance, Revision, Source, tidy
+from verbetacao.corpus.models import Acordao, Action, Listing, Provenance, Revision, Source, tidy
 from verbetacao.corpus.outcomes import Outcome, Result
-from verbetacao.corpus.secrecy.imposing import Order, impose
+from verbetacao.corpus.secrecy.holds import open_holds
+from verbetacao.corpus.secrecy.imposing import Imposed, Order, impose
+from verbetacao.corpus.secrecy.models import Hold, HoldReason
 from verbetacao.corpus.secrecy.seals import title_of
-from verbetacao.corpus.secrecy.settling import open_holds
 from verbetacao.corpus.writes import Edit, last_revision, save, writing
 
 
@@ -65,10 +67,10 @@ class Merger:
             plans: Plans = {}
             outcomes = [self._plan(each, plans) for each in batch]
             self._apply(list(plans.values()), batch)
-            named = sorted({outcome.acordao.pk for outcome in outcomes if outcome.acordao})
-            self.matcher.claimed.update(outcome.acordao.pk for outcome in outcomes if outcome.result == Result.ADDED)  # type: ignore[union-attr]
-            if named:
-                Listing.objects.create(batch=self.name, acordao_ids=named, last_revision=last_revision())
+            for outcome in outcomes:
+                if outcome.acordao and outcome.result == Result.ADDED:
+                    self.matcher.claimed.add(outcome.acordao.pk)
+            self._list(batch, outcomes)
             self._impose_secrecy(outcomes)
             self._report_hidden(outcomes, start)
             if self.dry_run:
@@ -84,12 +86,15 @@ class Merger:
             return Outcome(record, Result.UNCHANGED)
         match = self.matcher.match(prepared.wanted)
         if match.source:
-            return self._plan_update(prepared, match.source, match.superseded, plans)
+            outcome = self._plan_update(prepared, match.source, match.superseded, plans)
+            self.matcher.met(prepared.wanted, match.source.acordao)
+            return outcome
         id_key, content = prepared.wanted.fingerprint
         source = Source(row=record.row, digests=prepared.digests, id_key=id_key, fingerprint=content)
         # Assigning would link them both ways, and leave every batch to the slow collector of cycles.
         Source.acordao.field.set_cached_value(source, Acordao())
         self.matcher.add(source)
+        self.matcher.met(prepared.wanted, source.acordao)
         plans[id(source)] = Plan(source, dict(prepared.offered), record.values.get("body_start", 0), twin=match.twin)
         return Outcome(record, Result.ADDED, source.acordao)
 
@@ -100,26 +105,10 @@ class Merger:
         repeated = superseded or not acordao.pk or acordao.pk in self.matcher.claimed
         if acordao.pk and not superseded:
             self.matcher.claimed.add(acordao.pk)
-        changes = {}
-        conflicts = []
-        for name, value in prepared.offered.items():
-            # A file may always impose secrecy, and never lift it.
-            imposes = name == "secret" and value
-            seen = source.digests.get(name) == prepared.digests[name] and not (imposes and acordao.pk)
-            if seen or _already_so(acordao, name, value):
-                continue
-            protected = name == "secret" or name in acordao.edited_fields or (repeated and name in source.digests)
-            if protected and not imposes:
-                conflicts.append(name)
-            else:
-                changes[name] = value
+        changes, conflicts = _differences(prepared, source, repeated)
         # Our own export is no source: what the court sent stays as it was, and so does what identifies it.
         from_source = "groups" not in record.row
-        cells = {
-            name: cell
-            for name, cell in record.row.items()
-            if from_source and (name not in source.row or (not repeated and source.row[name] != cell))
-        }
+        cells = _new_cells(record.row, source, repeated) if from_source else {}
         if changes or cells:
             plan = plans.setdefault(id(source), Plan(source))
             plan.changes |= changes
@@ -135,6 +124,19 @@ class Merger:
             self.matcher.add(source)
         source.id_key = source.id_key or id_key
         return Outcome(record, Result.UPDATED if changes else Result.UNCHANGED, acordao, conflicts)
+
+    def _list(self, batch: Sequence[Prepared], outcomes: Sequence[Outcome]) -> None:
+        named: dict[frozenset[str], set[int]] = defaultdict(set)
+        for prepared, outcome in zip(batch, outcomes, strict=True):
+            if outcome.acordao:
+                named[frozenset(prepared.offered)].add(outcome.acordao.pk)
+        as_of = last_revision()
+        insert(
+            [
+                Listing(batch=self.name, acordao_ids=sorted(ids), fields=sorted(fields), last_revision=as_of)
+                for fields, ids in named.items()
+            ]
+        )
 
     def _apply(self, plans: list[Plan], batch: Sequence[Prepared]) -> None:
         if self.dry_run:
@@ -163,13 +165,15 @@ class Merger:
             for outcome in outcomes
             if outcome.record.values.get("secret") and outcome.result != Result.ADDED and (order := _order(outcome))
         ]
-        imposed = impose([order for _outcome, order in orders], self.user) if orders else {}
+        imposed = impose([order for _outcome, order in orders], self.user, self.name) if orders else {}
         for outcome, order in orders:
             if outcome.record.only_seals:
-                outcome.acordao = imposed[order].acordao
-                outcome.result = Result.SEALED if imposed[order].is_news else Result.UNCHANGED
-                if not outcome.acordao:
-                    outcome.record.notes.append(_("no decision matches yet, so the seal waits for one"))
+                _report_seal(outcome, imposed[order])
+        for outcome in outcomes:
+            if outcome.record.only_seals and outcome.result == Result.REJECTED:
+                outcome.record.rejection = _(
+                    "it is under secrecy, but has no id, process number or ementa to seal it by"
+                )
 
     def _report_hidden(self, outcomes: Sequence[Outcome], start: int) -> None:
         """Seals act inside the write, so what they did is read back."""
@@ -179,7 +183,8 @@ class Merger:
             list(steps.values_list("acordao", flat=True))
         )
         self.others_hidden += len(hidden.keys() - own)
-        reasons = {hold.acordao_id: str(hold) for hold in open_holds().filter(acordao__any=own).order_by("-pk")}
+        holds = open_holds().filter(acordao__any=own).select_related("twin").order_by("-pk")
+        reasons = {hold.acordao_id: _why_held(hold) for hold in holds}
         for outcome in outcomes:
             acordao = outcome.acordao
             if acordao is None:
@@ -192,6 +197,46 @@ class Merger:
             outcome.held_because = reasons.get(acordao.pk, "")
             if outcome.held_because and outcome.result == Result.ADDED:
                 outcome.result = Result.HELD
+
+
+def _differences(prepared: Prepared, source: Source, repeated: bool) -> tuple[dict[str, Any], list[str]]:
+    """The fields that a row changes, and the names of those that it differs in and may not change."""
+    acordao = source.acordao
+    changes = {}
+    conflicts = []
+    for name, value in prepared.offered.items():
+        # A file may always impose secrecy, and never lift it.
+        imposes = name == "secret" and value
+        seen = source.digests.get(name) == prepared.digests[name] and not (imposes and acordao.pk)
+        if seen or _already_so(acordao, name, value):
+            continue
+        protected = name == "secret" or name in acordao.edited_fields or (repeated and name in source.digests)
+        if protected and not imposes:
+            conflicts.append(name)
+        else:
+            changes[name] = value
+    return changes, conflicts
+
+
+def _new_cells(row: dict[str, Any], source: Source, repeated: bool) -> dict[str, Any]:
+    stored = source.row
+    return {name: cell for name, cell in row.items() if name not in stored or (not repeated and stored[name] != cell)}
+
+
+def _why_held(hold: Hold) -> str:
+    """It names a twin, but nothing of a hidden one: this goes into the API's answers too."""
+    twin = hold.twin
+    named = twin and not twin.hidden and (twin.processo or twin.source_id)
+    return f"{hold} ({twin})" if named else str(hold)
+
+
+def _report_seal(outcome: Outcome, imposed: Imposed) -> None:
+    outcome.acordao = next(iter(imposed.reached), None)
+    outcome.result = Result.SEALED if imposed.is_news else Result.UNCHANGED
+    if not imposed.reached:
+        outcome.record.notes.append(_("no decision matches yet, so the seal waits for one"))
+    elif len(imposed.reached) > 1:
+        outcome.record.notes.append(_("it may mean any of %d decisions, which are all hidden") % len(imposed.reached))
 
 
 def _edit(plan: Plan, verbetes: dict[str, list[int]]) -> Edit:

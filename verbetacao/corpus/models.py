@@ -13,6 +13,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from ontology.header import Style, flattened, grouped
+from verbetacao.corpus.secrecy.models import SealKind
 from verbetacao.database import CellDecoder, Singleton
 
 MAX_LABEL = 1000
@@ -60,6 +61,7 @@ class Spelling(models.Model):
     uses = models.IntegerField(default=0)
     published = models.IntegerField(default=0)  # of those uses
     sealed = models.BooleanField(default=False)  # a secret, withdrawn or held decision has had it
+    listed = models.BooleanField(default=False)  # an imported vocabulary or an admin gave it, so it is public anyway
 
     class Meta:
         indexes = (
@@ -202,7 +204,7 @@ class Source(models.Model):
     acordao = models.OneToOneField(Acordao, models.PROTECT, primary_key=True, db_constraint=False)
     row = models.JSONField(decoder=CellDecoder)
     digests = models.JSONField()  # of each field as it was read
-    id_key = models.BigIntegerField(null=True)
+    id_key = models.BigIntegerField(null=True, db_index=True)
     fingerprint = models.BigIntegerField(db_index=True)
     # For a discarded duplicate: the decision that stands, which its row means from then on.
     superseded_by = models.ForeignKey(
@@ -218,101 +220,11 @@ class Listing(models.Model):
 
     batch = models.CharField(db_index=True)  # as in `Revision`; empty for what the API was sent
     acordao_ids = ArrayField(models.BigIntegerField())
+    fields = ArrayField(models.CharField())  # those that their rows gave
     last_revision = models.BigIntegerField()  # when it was written
 
     def __str__(self) -> str:
         return self.batch
-
-
-class LookupKey(models.Model):
-    """See `matching.lookup`."""
-
-    pk = models.CompositePrimaryKey("key", "owner")
-    key = models.BigIntegerField()
-    owner = models.BigIntegerField()  # the id of a decision, or of a seal
-
-    class Meta:
-        abstract = True
-
-    def __str__(self) -> str:
-        return str(self.key)
-
-
-class DecisionKey(LookupKey):
-    pass
-
-
-class SealKind(models.TextChoices):
-    """Each is also the name of a decision's flag."""
-
-    SECRET = "secret", _("Under judicial secrecy")
-    WITHDRAWN = "withdrawn", _("Withdrawn")
-
-
-class StandingManager(models.Manager["Seal"]):
-    def get_queryset(self) -> models.QuerySet["Seal"]:
-        return super().get_queryset().filter(lifted_at=None)
-
-
-class Seal(models.Model):
-    """That a decision must not be published. It is never deleted, and stands whatever becomes of the decision's row."""
-
-    kind = models.CharField(choices=SealKind)
-    decision = models.UUIDField(null=True, db_index=True)  # none, while the site has not had it
-    title = models.TextField()
-    marks = models.JSONField()  # see `matching.marks.Marks`
-    boilerplate = models.BooleanField(null=True)  # other cases had its text when it was first matched
-    imposed_at = models.DateTimeField(default=timezone.now)
-    imposed_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
-    lifted_at = models.DateTimeField(null=True)
-    lifted_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
-    lifted_because = models.TextField(default="")
-
-    objects: ClassVar[models.Manager["Seal"]] = models.Manager()
-    standing: ClassVar[StandingManager] = StandingManager()
-
-    def __str__(self) -> str:
-        return self.title
-
-
-class SealKey(LookupKey):
-    pass
-
-
-class HoldReason(models.TextChoices):
-    TEXT = "text", _("It has nearly the same text as a secret or withdrawn decision.")
-    ID = "id", _("It has the id of a secret or withdrawn decision.")
-    NUMBER = "number", _("It has the process number of a secret or withdrawn decision.")
-    DUPLICATE = "duplicate", _("It is nearly the same as a decision that the site has.")
-
-
-class Settlement(models.TextChoices):
-    RELEASED = "released", _("It is another decision")
-    SEALED = "sealed", _("It is the sealed decision")
-    MERGED = "merged", _("It is a correction")
-    DROPPED = "dropped", _("It is a needless copy")
-    LAPSED = "lapsed", _("What it was held for is gone")
-
-
-class Hold(models.Model):
-    """A question for an admin: is this decision a sealed one, or a copy of its twin? It is hidden meanwhile."""
-
-    acordao = models.ForeignKey(Acordao, models.PROTECT, related_name="holds")
-    reason = models.CharField(choices=HoldReason)
-    seal = models.ForeignKey(Seal, models.PROTECT, null=True)
-    twin = models.ForeignKey(Acordao, models.PROTECT, null=True, related_name="+")
-    at = models.DateTimeField(default=timezone.now)
-    settlement = models.CharField(choices=Settlement, default="", db_index=True)
-    settled_at = models.DateTimeField(null=True)
-    settled_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
-
-    class Meta:
-        constraints = (
-            models.CheckConstraint(condition=Q(seal__isnull=True) ^ Q(twin__isnull=True), name="hold_has_one_cause"),
-        )
-
-    def __str__(self) -> str:
-        return self.get_reason_display()
 
 
 class SearchEntry(models.Model):

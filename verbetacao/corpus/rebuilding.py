@@ -10,8 +10,9 @@ from verbetacao.corpus import indexing
 from verbetacao.corpus.counting import ever_typed
 from verbetacao.corpus.matching import lookup
 from verbetacao.corpus.matching.marks import marks_of
-from verbetacao.corpus.models import PUBLISHED, VISIBLE, Acordao, Revision, Seal, SiteState, Spelling
-from verbetacao.corpus.secrecy import seals
+from verbetacao.corpus.models import PUBLISHED, VISIBLE, Acordao, Action, Revision, SiteState, Spelling
+from verbetacao.corpus.secrecy import hits, seals
+from verbetacao.corpus.secrecy.models import Seal
 from verbetacao.corpus.writes import hide, sealed_labels_changed, writing
 from verbetacao.database import in_batches
 
@@ -39,7 +40,7 @@ def rebuild() -> None:
 def apply_seals(some: QuerySet[Seal]) -> None:
     """Hide whatever these cover. Call inside `writing()`."""
     for batch in in_batches(some, 500):
-        hide(seals.decisions_under(batch), user=None)
+        hide(hits.decisions_under(batch), user=None)
 
 
 def _index() -> None:
@@ -48,6 +49,8 @@ def _index() -> None:
     for batch in in_batches(Acordao.objects.all()):
         indexing.index(batch, replace=False)
         lookup.DECISIONS.add({pk: lookup.keys_of(marks) for pk, marks in marks_of(batch).items()}, new=True)
+    for batch in in_batches(Acordao.objects.filter(revisions__action=Action.CREATE)):
+        lookup.DECISIONS.add({pk: lookup.every_run(marks) for pk, marks in marks_of(batch).items()}, new=False)
     with connection.cursor() as cursor:
         cursor.execute("SELECT gin_clean_pending_list('search_by_word')")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
-from django.db.models import Max
+from django.db.models import Max, Q
 
 from ontology.folding import label_key
 from ontology.header import Groups, flattened
@@ -64,11 +64,18 @@ def header_of(groups: Groups, verbetes: dict[str, list[int]]) -> list[Entry]:
 
 
 def withheld(names: Iterable[str]) -> set[str]:
-    """Those of the names that a hidden decision has had as a label, and that no published one has."""
+    """Those of the names that a hidden decision has had as a label, and no published one or vocabulary has."""
     keys = {name: label_key(name) for name in names}
     if not keys:
         return set()
-    uses = Spelling.objects.filter(key__any=set(keys.values())).values_list("key", "sealed", "published")
-    sealed = {key for key, is_sealed, _published in uses if is_sealed}
-    sealed -= {key for key, _is_sealed, published in uses if published}
+    hidden = Spelling.objects.filter(sealed=True, published=0, key__any=set(keys.values()))
+    sealed = set(hidden.values_list("key", flat=True))
+    if sealed:
+        public = Spelling.objects.filter(Q(published__gt=0) | Q(listed=True), key__any=sealed)
+        sealed -= set(public.values_list("key", flat=True))
     return {name for name, key in keys.items() if key in sealed}
+
+
+def mark_listed(names: Iterable[str]) -> None:
+    """An imported vocabulary or an admin gave these names."""
+    Spelling.objects.filter(key__any=set(map(label_key, names)), listed=False).update(listed=True)

@@ -1,11 +1,13 @@
 """Undo an import. Imports can be undone in any order, and what remains is what the standing ones brought."""
 
+import json
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Value
+from django.db.models import Exists, OuterRef, QuerySet, Value
 from django.db.models.functions import Concat
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
@@ -13,14 +15,17 @@ from django.utils.translation import gettext_noop
 from verbetacao.accounts.models import User
 from verbetacao.bulk import update
 from verbetacao.corpus import vocabulary
+from verbetacao.corpus.matching.identity import Fingerprint
 from verbetacao.corpus.models import Acordao, Action, Listing, Revision, Source
-from verbetacao.corpus.secrecy.settling import discard
+from verbetacao.corpus.secrecy.holds import discard
+from verbetacao.corpus.secrecy.models import Seal
 from verbetacao.corpus.writes import BY_PEOPLE, Edit, save, writing
 from verbetacao.errors import ConflictError
 from verbetacao.jobs.models import Job
 from verbetacao.jobs.running import Run
 
 BATCH = 2000
+ANY_FIELD = ""
 
 
 def batch_name(job_id: int) -> str:
@@ -35,23 +40,30 @@ class Reversal:
     added: bool = False
     values: dict[str, Any] = field(default_factory=dict)
     cells: dict[str, Any] = field(default_factory=dict)
+    fingerprint: Fingerprint | None = None  # from before an admin merged a held row into it
 
 
 @dataclass
 class Listed:
-    """For each of some decisions, the last revision as of which a standing import names it."""
+    """For each of some decisions, the last revision as of which a standing import names it, and gives each field."""
 
     wanted: set[int]
     undone: set[str]
-    as_of: dict[int, int] = field(default_factory=dict)
+    as_of: dict[str, dict[int, int]] = field(default_factory=lambda: defaultdict(dict))  # by field, and then decision
     last_read: int = 0
 
     def catch_up(self) -> None:
         """Another import may run between two batches of the undo."""
         newer = Listing.objects.filter(pk__gt=self.last_read).exclude(batch__any=self.undone).order_by("pk")
-        for pk, ids, revision in newer.values_list("pk", "acordao_ids", "last_revision").iterator(20):
-            self.as_of |= dict.fromkeys(self.wanted.intersection(ids), revision)
+        for pk, ids, fields, revision in newer.values_list("pk", "acordao_ids", "fields", "last_revision").iterator(20):
+            named = dict.fromkeys(self.wanted.intersection(ids), revision)
+            for name in (ANY_FIELD, *fields):
+                self.as_of[name] |= named
             self.last_read = pk
+
+    def keeps(self, pk: int, step: int, fields: Iterable[str]) -> bool:
+        """Whether a standing import has said the same since that step."""
+        return any(self.as_of[name].get(pk, 0) >= step for name in fields or [ANY_FIELD])
 
 
 def undo_import(run: Run, job: int) -> dict[str, Any]:
@@ -77,13 +89,17 @@ def undo_import(run: Run, job: int) -> dict[str, Any]:
         # Unless it was tried again meanwhile.
         same_run = Job.objects.filter(pk=job, state=imported.state, finished_at=imported.finished_at)
         same_run.update(undone=True, result=imported.result | {"kept": counts["kept"]})
-    return counts
+    seals = Seal.listed().filter(batch=name, lifted_at=None).count()
+    return counts | ({"seals": seals} if seals else {})
 
 
-def standing_steps(ids: list[int]) -> Any:
+def _standing_steps(ids: list[int]) -> QuerySet[Revision]:
     """What people and imports have done to these decisions, less what has been undone since, newest first."""
     undoing = Revision.objects.filter(
-        acordao=OuterRef("acordao"), batch=Concat(Value("undo-"), OuterRef("batch")), pk__gt=OuterRef("pk")
+        acordao=OuterRef("acordao"),
+        action=Action.UNDO,
+        batch=Concat(Value("undo-"), OuterRef("batch")),
+        pk__gt=OuterRef("pk"),
     )
     steps = Revision.objects.filter(acordao__any=ids, acordao__discarded=False, action__in=(Action.IMPORT, *BY_PEOPLE))
     return steps.exclude(Exists(undoing)).order_by("-pk")
@@ -95,10 +111,16 @@ def _undo(ids: list[int], name: str, listed: Listed, user: User | None) -> dict[
     last_step: dict[str, int] = {}
     blocked: set[int] = set()
     kept: set[int] = set()
-    for step, pk, batch, before, details in standing_steps(ids).values_list(
+    later_cells: dict[int, set[str]] = defaultdict(set)
+    for step, pk, batch, before, details in _standing_steps(ids).values_list(
         "pk", "acordao", "batch", "before", "details"
     ):
-        if batch not in listed.undone or listed.as_of.get(pk, 0) >= step:
+        is_undone = batch in listed.undone
+        if not is_undone and not before and details.keys() == {"cells"}:
+            # A standing import that changed no field keeps the decision, and only the cells that it gave.
+            later_cells[pk].update(details["cells"])
+            continue
+        if not is_undone or listed.keeps(pk, step, before) or (details.get("added") and pk in later_cells):
             blocked.add(pk)
         if pk in blocked:
             if batch == name and (before or details.get("added")):
@@ -107,7 +129,10 @@ def _undo(ids: list[int], name: str, listed: Listed, user: User | None) -> dict[
         reversal = by_import[batch].setdefault(pk, Reversal())
         reversal.added |= bool(details.get("added"))
         reversal.values |= {field: value for field, value in before.items() if field != "secret"}
-        reversal.cells |= details.get("cells", {})
+        cells = details.get("cells", {})
+        reversal.cells |= {column: cells[column] for column in cells.keys() - later_cells.get(pk, set())}
+        if "fingerprint" in details:
+            reversal.fingerprint = Fingerprint(*json.loads(details["fingerprint"]))
         last_step.setdefault(batch, step)
 
     reversals = [(pk, reversal) for each in by_import.values() for pk, reversal in each.items()]
@@ -136,4 +161,7 @@ def _put_back(reversals: dict[int, Reversal], user: User | None, batch: str) -> 
         # Without their digests, importing the file again applies these fields again.
         source.digests = {name: digest for name, digest in source.digests.items() if name not in reversal.values}
         source.row |= reversal.cells
-    update(sources, ["digests", "row"])
+        if reversal.fingerprint:
+            source.id_key, source.fingerprint = reversal.fingerprint
+            Source.objects.filter(superseded_by=source.pk, fingerprint=source.fingerprint).update(superseded_by=None)
+    update(sources, ["digests", "row", "id_key", "fingerprint"])

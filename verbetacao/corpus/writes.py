@@ -15,9 +15,10 @@ from verbetacao.accounts.models import User
 from verbetacao.bulk import append, insert, update
 from verbetacao.corpus import counting, indexing
 from verbetacao.corpus.matching import lookup
-from verbetacao.corpus.matching.marks import IDENTIFYING, Marks
-from verbetacao.corpus.models import PUBLISHED, Acordao, Action, Change, Provenance, Revision, SealKind
-from verbetacao.corpus.secrecy import seals
+from verbetacao.corpus.matching.marks import ALIAS, IDENTIFYING, marks_of
+from verbetacao.corpus.models import PUBLISHED, Acordao, Action, Change, Provenance, Revision
+from verbetacao.corpus.secrecy import hits, seals
+from verbetacao.corpus.secrecy.models import SealKind
 from verbetacao.database import Lock, exclusively
 
 SEARCHED = {"ementa", "header", "processo", "source_id"}
@@ -96,7 +97,7 @@ def save(
         indexing.index_again(Acordao.objects.filter(verbete_ids__overlap=recount.reworded))
     if recount.sealed_labels_changed:
         sealed_labels_changed.send(None)
-    _check_seals([step for step in steps if step.is_new or SEALED_BY & step.after.keys()], action, user, indexed or {})
+    _check_seals(list(filter(_may_meet_a_seal, steps)), action, user, batch, indexed or {})
 
 
 def _apply(edit: Edit, action: Action, usage: counting.Usage) -> _Step | None:
@@ -142,31 +143,45 @@ def _store(steps: Sequence[_Step], action: Action, user: User | None, batch: str
     )
 
 
+def _may_meet_a_seal(step: _Step) -> bool:
+    changed = step.is_new or SEALED_BY & step.after.keys() or ALIAS in step.details
+    return bool(changed) and not step.acordao.discarded
+
+
 def _check_seals(
-    steps: Sequence[_Step], action: Action, user: User | None, indexed: Mapping[str, indexing.Indexed]
+    steps: Sequence[_Step], action: Action, user: User | None, batch: str, indexed: Mapping[str, indexing.Indexed]
 ) -> None:
-    acordaos = [step.acordao for step in steps if not step.acordao.discarded]
-    keys = {}
-    for acordao in acordaos:
-        ready = indexed.get(acordao.ementa)
-        keys[acordao.pk] = lookup.keys_of(Marks.of(vars(acordao)), ready.text_keys if ready else None)
-    new = {step.acordao.pk for step in steps if step.is_new}
-    lookup.DECISIONS.add({pk: keys[pk] for pk in keys if pk in new}, new=True)
-    lookup.DECISIONS.add({pk: keys[pk] for pk in keys if pk not in new}, new=False)
-    hits = seals.decisions_under(seals.keep(acordaos, user))
-    hits += seals.seals_over([each for each in acordaos if not each.secret], keys)
+    acordaos = [step.acordao for step in steps]
+    marks = marks_of(acordaos)
+    new_keys = {}
+    later_keys = {}
+    for step in steps:
+        pk = step.acordao.pk
+        if step.is_new:
+            ready = indexed.get(step.acordao.ementa)
+            new_keys[pk] = lookup.keys_of(marks[pk], ready.text_keys if ready else None)
+        else:
+            later_keys[pk] = lookup.keys_of(marks[pk])
+    lookup.DECISIONS.add(new_keys, new=True)
+    lookup.DECISIONS.add(later_keys, new=False)
+    found = hits.decisions_under(seals.keep(acordaos, user, batch))
+    found += hits.seals_over([each for each in acordaos if not each.secret], marks, new_keys | later_keys)
     # What an admin has just made public is never sealed again behind their back: they are asked.
-    hide(hits, user, acordaos, only_hold=keys.keys() if action == Action.LIFT else ())
+    hide(found, user, batch, acordaos, only_hold=marks.keys() if action == Action.LIFT else ())
 
 
 def hide(
-    hits: Sequence[seals.Hit], user: User | None, in_hand: Sequence[Acordao] = (), only_hold: Collection[int] = ()
+    found: Sequence[hits.Hit],
+    user: User | None,
+    batch: str = "",
+    in_hand: Sequence[Acordao] = (),
+    only_hold: Collection[int] = (),
 ) -> None:
     """Seal or hold the decisions that seals have hit. The caller's own objects, `in_hand`, are the ones changed."""
-    flags = seals.enforce(hits, only_hold)
+    flags = hits.enforce(found, only_hold)
     if flags:
-        acordaos = {hit.acordao.pk: hit.acordao for hit in hits} | {each.pk: each for each in in_hand}
-        save([Edit(acordaos[pk], dict.fromkeys(names, True)) for pk, names in flags.items()], Action.SEAL, user)
+        acordaos = {hit.acordao.pk: hit.acordao for hit in found} | {each.pk: each for each in in_hand}
+        save([Edit(acordaos[pk], dict.fromkeys(names, True)) for pk, names in flags.items()], Action.SEAL, user, batch)
 
 
 def announce(acordaos: QuerySet[Acordao]) -> None:

@@ -14,6 +14,7 @@ from verbetacao.accounts.models import User
 from verbetacao.corpus import indexing, spellings
 from verbetacao.corpus.models import MAX_LABEL, Acordao, Action, Entry, Revision, Spelling, Verbete
 from verbetacao.corpus.writes import Edit, announce, save, writing
+from verbetacao.curation import withholding
 from verbetacao.curation.models import EditKind, VocabularyEdit
 from verbetacao.database import in_batches
 from verbetacao.errors import ConflictError, UserError
@@ -59,6 +60,7 @@ def _states(verbetes: Iterable[Verbete]) -> dict[str, dict[str, Any]]:
 def _finished(edit: VocabularyEdit) -> VocabularyEdit:
     edit.after = _states(Verbete.objects.filter(pk__in=edit.verbete_ids))
     edit.save()
+    withholding.refresh_names()
     return edit
 
 
@@ -90,7 +92,7 @@ def rename(verbete_id: int, text: str, user: User | None) -> VocabularyEdit:
         verbete, label = _live(verbete_id), checked_label(text)
         edit = _record(EditKind.RENAME, verbete, user)
         _claim(verbete, label)
-        former = [] if not verbete.listed and spellings.withheld([verbete.label]) else [verbete.label]
+        former = [] if spellings.withheld([verbete.label]) else [verbete.label]
         synonyms = [name for name in dict.fromkeys(verbete.synonyms + former) if label_key(name) != label_key(label)]
         _set(verbete.pk, label=label, key=label_key(label), named=True, confirmed=True, synonyms=synonyms)
         edit.labels.append(label)
@@ -105,6 +107,7 @@ def describe(verbete_id: int, synonyms: Iterable[str], note: str, user: User | N
         unused.filter(text__in={*verbete.synonyms} - {*names}).delete()
         for name in names:
             _claim(verbete, name)
+        spellings.mark_listed({*names} - {*verbete.synonyms})
         _set(verbete.pk, synonyms=names, note=clean(note), confirmed=True)
         return _finished(edit)
 
@@ -203,6 +206,7 @@ def undo(edit_id: int, user: User | None) -> None:
             Spelling.objects.bulk_create(Spelling(verbete=verbete, text=name, key=label_key(name)) for name in missing)
         edit.undone_at = timezone.now()
         edit.save()
+        withholding.refresh_names()
 
 
 def _restored(edit: VocabularyEdit, verbete: Verbete, before: dict[str, Any]) -> dict[str, Any]:

@@ -19,14 +19,14 @@ def descriptors() -> list[Descriptor]:
         if term.public
     }
     # A former label is no synonym while only hidden decisions have had it.
-    withheld = spellings.withheld(name for term in terms.terms.values() if not term.listed for name in term.other_names)
+    withheld = spellings.withheld(name for term in terms.terms.values() for name in term.other_names)
     codes = dict(Verbete.objects.exclude(codes=[]).values_list("pk", "codes"))
     lenders = [term for term in terms.terms.values() if term.other_names or term.id in codes]
     for term in sorted(lenders, key=lambda term: bool(term.successors)):
         now = terms.resolve(term.id)
         if len(now) == 1 and now[0] in public:
             public[now[0]].codes += codes.get(term.id, [])
-            public[now[0]].synonyms += [name for name in term.other_names if term.listed or name not in withheld]
+            public[now[0]].synonyms += [name for name in term.other_names if name not in withheld]
     links = (
         (narrower, broader)
         for old_narrower, old_broader in Verbete.broader.through.objects.order_by("pk").values_list(

@@ -84,6 +84,7 @@ def _describe(pairs: list[tuple[Descriptor, int]], newest: int) -> None:
             if name not in taken and len(owners[label_key(name)]) == 1
         ]
     )
+    spellings.mark_listed([*names, *(each.label for each, _pk in pairs)])
 
 
 def _link(pairs: list[tuple[Descriptor, int]], problems: list[str]) -> int:

@@ -16,6 +16,7 @@ class Kind:
 KINDS = {
     "import": Kind(gettext_noop("Import decisions"), "verbetacao.corpus.importing.import_file"),
     "undo-import": Kind(gettext_noop("Undo an import"), "verbetacao.corpus.undoing.undo_import"),
+    "settle-holds": Kind(gettext_noop("Settle the held decisions"), "verbetacao.corpus.secrecy.settling.settle_all"),
     "backup": Kind(gettext_noop("Back up the site"), "verbetacao.local.backups.nightly_job", one_at_a_time=True),
     "backup-by-hand": Kind(gettext_noop("Back up the site"), "verbetacao.local.backups.job_by_hand"),
     "vocabulary": Kind(gettext_noop("Import verbetes"), "verbetacao.curation.importing.import_file"),

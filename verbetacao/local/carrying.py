@@ -10,9 +10,10 @@ from django.db import connection
 
 from verbetacao.accounts.models import Role, Token, User
 from verbetacao.corpus.matching.marks import Marks
-from verbetacao.corpus.models import Seal, SiteState
+from verbetacao.corpus.models import SiteState
 from verbetacao.corpus.rebuilding import apply_seals
 from verbetacao.corpus.secrecy import seals
+from verbetacao.corpus.secrecy.models import Seal
 from verbetacao.corpus.writes import writing
 from verbetacao.database import scalar
 
@@ -21,7 +22,16 @@ Carried = dict[str, list[dict[str, Any]]]
 
 
 def gather() -> Carried:
-    seal_fields = ("kind", "decision", "title", "marks", "boilerplate", "imposed_at", "imposed_by__username")
+    seal_fields = (
+        "kind",
+        "decision",
+        "title",
+        "marks",
+        "boilerplate",
+        "any_court",
+        "imposed_at",
+        "imposed_by__username",
+    )
     revoked = Token.objects.exclude(revoked_at=None)
     return {
         "seals": [dict(row) for row in Seal.standing.order_by("pk").values(*seal_fields)],
@@ -69,21 +79,24 @@ def _restrict(people: list[dict[str, Any]]) -> None:
 
 def _seal(carried: list[dict[str, Any]]) -> None:
     people = dict(User.objects.values_list("username", "pk"))
-    standing = {_identity(seal.kind, seal.decision, seal.marks): seal for seal in Seal.standing.all()}
+    standing = {_identity(seal): seal for seal in Seal.standing.all()}
     changed = []
     for values in carried:
         imposed_by = people.get(values.pop("imposed_by__username"))
         values["decision"] = values["decision"] and UUID(values["decision"])
         values["imposed_at"] = datetime.fromisoformat(values["imposed_at"])
-        seal = standing.get(_identity(values["kind"], values["decision"], values["marks"]))
+        later = Seal(**values, imposed_by_id=imposed_by)
+        seal = standing.get(_identity(later))
         if seal is None:
-            changed.append(Seal(**values, imposed_by_id=imposed_by))
-        elif (widened := (Marks.from_json(seal.marks) | Marks.from_json(values["marks"])).to_json()) != seal.marks:
+            changed.append(later)
+            continue
+        widened = (Marks.from_json(seal.marks) | Marks.from_json(later.marks)).to_json()
+        if widened != seal.marks:
             seal.marks = widened
             changed.append(seal)
     seals.store(changed)
     apply_seals(Seal.standing.filter(pk__any=[seal.pk for seal in changed]))
 
 
-def _identity(kind: str, decision: UUID | None, marks: dict[str, list[str]]) -> tuple[str, UUID | Marks]:
-    return kind, decision or Marks.from_json(marks)
+def _identity(seal: Seal) -> tuple[str, UUID | Marks]:
+    return seal.kind, Marks.from_json(seal.marks) if seal.any_court or not seal.decision else seal.decision

@@ -18,7 +18,9 @@ from verbetacao.local.clients import run_client
 
 EMPTY_THE_DATABASE = "SET client_min_messages = error; DROP SCHEMA public CASCADE; CREATE SCHEMA public"
 STOP_JOBS = """
-    UPDATE public.jobs_job SET state = 'cancelled' WHERE state IN ('queued', 'running');
+    UPDATE public.jobs_job SET state = 'done', done = 1, finished_at = started_at -- it made this backup
+        WHERE state = 'running' AND kind LIKE 'backup%';
+    UPDATE public.jobs_job SET state = 'cancelled', finished_at = started_at WHERE state IN ('queued', 'running');
     DELETE FROM public.jobs_process
 """
 # The change log has gone back in time. Moving its ids far ahead and logging every decision again brings a mirror

@@ -132,7 +132,7 @@ def card(acordao: Acordao, held_by: str = "") -> Json:
         },
         "secret": acordao.secret,
         "hidden": acordao.withdrawn or acordao.held,
-        "twin": twin and {"title": str(twin), "url": twin.get_absolute_url()},
+        "twin": twin and {"title": str(twin), "url": twin.get_absolute_url(), "hidden": twin.hidden},
         "approved": bool(acordao.provenance),
         # Pasted text comes back with the approval, to be saved as it was.
         "ementa": paragraphed(acordao.ementa) if acordao.pk else acordao.ementa,

@@ -5,9 +5,10 @@ from typing import Any
 from ontology.folding import words
 from ontology.resemblance import Resemblance
 from verbetacao.accounts.models import User
-from verbetacao.corpus.matching import identity
+from verbetacao.corpus.matching import identity, lookup
 from verbetacao.corpus.matching.marks import Comparison, Marks
-from verbetacao.corpus.models import Acordao, Action, Hold, HoldReason, Source
+from verbetacao.corpus.models import Acordao, Action, Source
+from verbetacao.corpus.secrecy.models import Hold, HoldReason
 from verbetacao.corpus.writes import Edit, save
 
 
@@ -24,6 +25,8 @@ def store(pasted: Acordao, values: dict[str, Any], details: dict[str, Any], user
     given = {name: getattr(pasted, name) for name in ("tribunal", "processo", "data")}
     content = identity.fingerprint(given, words(pasted.ementa)).content
     Source.objects.create(acordao=pasted, row={}, digests={}, fingerprint=content)
+    # People paste an ementa with more around it, so every run of its words must lead a later seal to it.
+    lookup.DECISIONS.add({pasted.pk: lookup.every_run(Marks.of(vars(pasted)))}, new=False)
     if twin:
         Hold.objects.create(acordao=pasted, twin=twin, reason=HoldReason.DUPLICATE)
     return pasted

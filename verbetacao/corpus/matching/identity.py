@@ -17,7 +17,6 @@ from verbetacao.corpus.matching.marks import Comparison, Marks, marks_of
 from verbetacao.corpus.models import Acordao, Source
 
 ALIKE = 0.6  # the share of words in common from which two ementas under one id are wordings of one
-MOST_COMPARED = 20  # decisions under one id or number
 
 
 def digest(*parts: object) -> int:
@@ -69,7 +68,9 @@ def _under_one_id(pair: Comparison) -> Likeness:
         return Likeness.UNCLEAR if pair.court is False and pair.number is False else Likeness.SAME
     details_allow = pair.court is not False and pair.number is not False and (pair.number or pair.day is not False)
     if details_allow and ((pair.number and pair.day) or _shared_words(pair) >= ALIKE):
-        return Likeness.SAME
+        # With a court on one side alone, the id may well be another court's.
+        one_lacks_court = bool(pair.ours.courts) != bool(pair.theirs.courts)
+        return Likeness.UNCLEAR if one_lacks_court and not pair.number and not pair.near_text else Likeness.SAME
     return Likeness.UNCLEAR if pair.near_text else Likeness.OTHER
 
 
@@ -94,7 +95,7 @@ def closest(marks: Marks, others: Mapping[int, Marks]) -> tuple[Likeness, int]:
 
 def twin_of(marks: Marks) -> Acordao | None:
     """The decision that a pasted one may be a copy of."""
-    (ids,) = lookup.DECISIONS.find([lookup.keys_of(marks)], most_by_name=MOST_COMPARED)
+    (ids,) = lookup.DECISIONS.find([lookup.keys_of(marks)], lookup.FOR_DUPLICATES)
     candidates = Acordao.objects.in_bulk(ids)
     _likeness, pk = closest(marks, marks_of(list(candidates.values())))
     return candidates.get(pk)
@@ -121,6 +122,7 @@ class Matcher:
 
     def __init__(self) -> None:
         self.claimed: set[int] = set()  # decisions that an earlier row was
+        self._suspected: set[int] = set()  # and those that one may be, which no second row is held against
         self._newest_before: int | None = None  # the last decision from before this file
 
     def load(self, batch: Sequence[Wanted]) -> None:
@@ -128,7 +130,9 @@ class Matcher:
         self._by_content: dict[int, list[tuple[int | None, Match]]] = defaultdict(list)
         self._in_batch = {each.fingerprint for each in batch}
         self._load_unchanged(batch)
-        self._load_similar([each for each in batch if not self._unchanged(each)])
+        changed = [each for each in batch if not self._unchanged(each)]
+        self._load_similar(changed)
+        self._load_ids_met(changed)
 
     def _fetch(self, condition: Q) -> list[Source]:
         """Each source is one object throughout a batch, however it was found."""
@@ -152,14 +156,14 @@ class Matcher:
                 self._by_content[content].append((id_key, Match(self._sources[standing], superseded=True)))
 
     def _load_similar(self, changed: Sequence[Wanted]) -> None:
-        """Only decisions from before this file: two of its own rows are two decisions, however alike."""
+        """Only decisions from before this file: two of its own rows are two decisions, unless they share an id."""
         if self._newest_before is None:
             self._newest_before = Acordao.everything.aggregate(last=Max("pk"))["last"] or 0
         self._similar: dict[Fingerprint, set[int]] = {}
         if not changed or not self._newest_before:
             return
         probes = [lookup.keys_of(Marks.of(each.values), each.text_keys) for each in changed]
-        found = lookup.DECISIONS.find(probes, self._newest_before, MOST_COMPARED)
+        found = lookup.DECISIONS.find(probes, lookup.FOR_DUPLICATES, self._newest_before)
         self._similar = {each.fingerprint: ids for each, ids in zip(changed, found, strict=True) if ids}
         sources = self._fetch(Q(pk__any=set().union(*found) - self.claimed))
         self._marks = marks_of([source.acordao for source in sources if not self._has_own_row(source)])
@@ -167,6 +171,19 @@ class Matcher:
     def _has_own_row(self, source: Source) -> bool:
         """In this batch, so that it is not another row's."""
         return any(Fingerprint(id_key, source.fingerprint) in self._in_batch for id_key in (source.id_key, None))
+
+    def _load_ids_met(self, changed: Sequence[Wanted]) -> None:
+        """The decisions of this file's earlier rows, for the ids that come again."""
+        self._ids_met: dict[int | None, tuple[Acordao, Mapping[str, Any]]] = {}
+        if self.claimed:
+            for source in self._fetch(Q(id_key__any={each.fingerprint.id for each in changed} - {None})):
+                if source.pk in self.claimed:
+                    self._ids_met[source.id_key] = (source.acordao, vars(source.acordao))
+
+    def met(self, wanted: Wanted, acordao: Acordao) -> None:
+        """Note that a row was this decision, which may not be stored yet."""
+        if wanted.fingerprint.id is not None:
+            self._ids_met[wanted.fingerprint.id] = (acordao, wanted.values)
 
     def add(self, source: Source) -> None:
         """So that a later row with its fingerprint finds it."""
@@ -189,10 +206,23 @@ class Matcher:
     def match(self, wanted: Wanted) -> Match:
         if unchanged := self._unchanged(wanted):
             return unchanged
-        free = self._similar.get(wanted.fingerprint, set()) - self.claimed
-        if not free:
-            return Match()
-        found, pk = closest(Marks.of(wanted.values), {pk: self._marks[pk] for pk in free if pk in self._marks})
-        if found == Likeness.SAME:
-            return Match(self._sources[pk])
-        return Match(twin=self._sources[pk].acordao if found else None)
+        if similar := self._similar.get(wanted.fingerprint):
+            free = {pk: self._marks[pk] for pk in similar if pk in self._marks and pk not in self.claimed}
+            marks = Marks.of(wanted.values)
+            found, pk = closest(marks, free)
+            if found == Likeness.SAME:
+                return Match(self._sources[pk])
+            if pk in self._suspected:
+                found, pk = closest(marks, {pk: each for pk, each in free.items() if pk not in self._suspected})
+            if found:
+                self._suspected.add(pk)
+                return Match(twin=self._sources[pk].acordao)
+        return Match(twin=self._listed_already(wanted))
+
+    def _listed_already(self, wanted: Wanted) -> Acordao | None:
+        """The decision of an earlier row with this id, if only some of their words differ."""
+        if wanted.fingerprint.id not in self._ids_met:
+            return None
+        acordao, values = self._ids_met[wanted.fingerprint.id]
+        pair = Comparison(Marks.of(wanted.values), Marks.of(values))
+        return acordao if pair.nothing_differs and pair.near_text else None

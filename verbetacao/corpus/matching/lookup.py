@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 from zlib import crc32
 
 from django.db import connection
@@ -10,14 +11,25 @@ from django.db import connection
 from ontology.resemblance import sketch
 from verbetacao.bulk import append
 from verbetacao.corpus.matching.marks import Marks
-from verbetacao.corpus.models import DecisionKey, LookupKey, SealKey
+from verbetacao.corpus.secrecy.models import DecisionKey, LookupKey, SealKey
 
-MOST_BY_TEXT = 30  # a run of words that more decisions have is a stock phrase
-MOST_BY_NAME = 1000  # an id or a number that more have identifies none
-RARE = 5
+RARE = 5  # owners of a run of words
+MOST_PROBED = 200_000  # characters, up to which a write's texts are looked for by all their runs
+MOST_RUNS = 2000
 ANY_ID = 2**62
 
 Keys = set[int]
+
+
+class Depth(NamedTuple):
+    """How many of a key's owners are looked at, newest first."""
+
+    by_name: int  # an id or a number
+    by_text: int
+
+
+FOR_SEALS = Depth(by_name=1000, by_text=500)
+FOR_DUPLICATES = Depth(by_name=20, by_text=30)
 
 
 def keys_of(marks: Marks, text_keys: Iterable[int] | None = None) -> Keys:
@@ -26,6 +38,18 @@ def keys_of(marks: Marks, text_keys: Iterable[int] | None = None) -> Keys:
         text_keys = (key for text in marks.texts for key in sketch(text))
     names = [*(f"id {each}" for each in marks.ids), *(f"number {each}" for each in marks.numbers)]
     return {*text_keys, *(-1 - crc32(name.encode()) for name in names)}
+
+
+def every_run(marks: Marks) -> Keys:
+    """Keys that also find one text inside another."""
+    return {key for text in marks.texts for key in sketch(text, MOST_RUNS)}
+
+
+def widened(keys: Sequence[Keys], marks: Sequence[Marks]) -> Sequence[Keys]:
+    """With every run of each text, unless they are a large batch, which cannot afford that."""
+    if sum(len(ementa) for each in marks for ementa in each.ementas) > MOST_PROBED:
+        return keys
+    return [own | every_run(each) for own, each in zip(keys, marks, strict=True)]
 
 
 @dataclass(frozen=True)
@@ -45,8 +69,8 @@ class KeyTable:
             made = (self.model(key=key, owner=owner) for key, owner in rows)
             self.model._default_manager.bulk_create(made, batch_size=5000, ignore_conflicts=True)
 
-    def find(self, probes: Sequence[Keys], up_to: int = ANY_ID, most_by_name: int = MOST_BY_NAME) -> list[set[int]]:
-        """For each probe, the owners with its id, its number, or enough of its text. Newer owners come first."""
+    def find(self, probes: Sequence[Keys], depth: Depth, up_to: int = ANY_ID) -> list[set[int]]:
+        """For each probe, the owners with its id, its number, or enough of its text."""
         sql = f"""
             SELECT * FROM (
                 SELECT wanted, ARRAY(
@@ -60,7 +84,7 @@ class KeyTable:
         if not wanted:
             return [set() for _ in probes]
         with connection.cursor() as cursor:
-            cursor.execute(sql, [up_to, most_by_name, MOST_BY_TEXT, wanted])
+            cursor.execute(sql, [up_to, depth.by_name, depth.by_text, wanted])
             owners_of = dict(cursor.fetchall())
         return [_worth_comparing(probe, owners_of) for probe in probes]
 

@@ -3,15 +3,19 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self
+
+from django.db.models import Q
 
 from ontology.folding import label_key, words
 from ontology.resemblance import Resemblance, resemblance
 from ontology.secrecy import is_notice
+from ontology.stemming import FUNCTION_WORDS
 from verbetacao.corpus.models import Acordao, Revision
 
 IDENTIFYING = ("tribunal", "source_id", "processo", "data", "ementa")
+ALIAS = "also_known_as"  # in a revision's details: those fields of a copy that an admin said is this decision
 DISTINCTIVE_WORDS = 8  # unrelated decisions often share an ementa that is shorter
 NATIONAL_DIGITS = 14  # a CNJ number has at least these after its leading zeros, and names its own court
 _CNJ_NUMBER = re.compile(r"(?<!\d)\d{1,7}\W?\d{2}\W?(?:19|20)\d{2}\W?\d\W?\d{2}\W?\d{4}(?!\d)")
@@ -26,6 +30,16 @@ def number_forms(processo: str) -> set[str]:
     forms = {"".join(parts), next((part for part in parts if len(part) > 2), "")}
     forms.update(_NOT_DIGIT.sub("", number) for number in _CNJ_NUMBER.findall(processo))
     return {form.lstrip("0") for form in forms} - {""}
+
+
+@lru_cache(maxsize=4096)
+def _court_forms(tribunal: str) -> frozenset[str]:
+    """`Tribunal de Justiça do Estado de São Paulo` is known as `TJSP` too."""
+    telling = [word for word in words(tribunal) if word not in FUNCTION_WORDS and word not in ("estado", "regiao")]
+    initials = "".join(word if word.isdigit() else word[0] for word in telling)
+    # A state of one word has no initials of its own: Pará and Paraná.
+    is_usable = len(telling) >= 3 and not (initials.startswith("tj") and len(initials) == 3)
+    return frozenset({label_key(tribunal), initials if is_usable else ""} - {""})
 
 
 def _id_forms(source_id: str) -> set[str]:
@@ -47,11 +61,10 @@ class Marks:
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> Self:
         """From any of a decision's fields."""
-        court = label_key(values.get("tribunal", ""))
         day = values.get("data")
         ementa = values.get("ementa", "")
         return cls(
-            frozenset([court] if court else []),
+            _court_forms(values.get("tribunal", "")),
             frozenset(_id_forms(values.get("source_id", ""))),
             frozenset(number_forms(values.get("processo", ""))),
             frozenset([str(day)] if day else []),
@@ -79,9 +92,9 @@ def marks_of(acordaos: Sequence[Acordao]) -> dict[int, Marks]:
     marks = {each.pk: Marks.of(vars(each)) for each in acordaos}
     changed = [each.pk for each in acordaos if each.version > 1]
     if changed:
-        corrections = Revision.objects.filter(acordao__any=changed, before__has_any_keys=IDENTIFYING)
-        for pk, before in corrections.order_by().values_list("acordao", "before"):
-            marks[pk] |= Marks.of(before)
+        steps = Revision.objects.filter(Q(before__has_any_keys=IDENTIFYING) | Q(details__has_key=ALIAS))
+        for pk, before, details in steps.filter(acordao__any=changed).values_list("acordao", "before", "details"):
+            marks[pk] |= Marks.of(before) | Marks.of(details.get(ALIAS, {}))
     return marks
 
 
@@ -119,10 +132,27 @@ class Comparison:
         shared = self.ours.numbers & self.theirs.numbers
         return any(self.court is not False or len(number) >= NATIONAL_DIGITS for number in shared)
 
+    @property
+    def numbers_of_one_kind(self) -> bool:
+        """One process can have both a CNJ number and a court's own, which then differ without saying anything."""
+        ours, theirs = (
+            {len(number) >= NATIONAL_DIGITS for number in each.numbers} for each in (self.ours, self.theirs)
+        )
+        return not ours.isdisjoint(theirs)
+
     @cached_property
+    def _by_their_text(self) -> list[Resemblance]:
+        if not self.ours.texts:
+            return []
+        return [max(resemblance(one, other) for one in self.ours.texts) for other in self.theirs.texts]
+
+    @property
     def text(self) -> Resemblance | None:
-        found = (resemblance(one, other) for one in self.ours.texts for other in self.theirs.texts)
-        return max(found, default=None)
+        return max(self._by_their_text, default=None)
+
+    @property
+    def had_another_text(self) -> bool:
+        return len(self.theirs.texts) > 1 and Resemblance.OTHER in self._by_their_text
 
     @property
     def near_text(self) -> bool:

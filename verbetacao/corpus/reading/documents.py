@@ -75,7 +75,7 @@ def _unwrapped(record: dict[str, Any], score: HeaderScore) -> dict[str, Any]:
 def _with_outer(outer: dict[str, Any], inner: dict[str, Any]) -> dict[str, Any]:
     """Of two values under one name the inner stands, but no word on secrecy is lost."""
     overridden = {name: outer[name] for name in outer.keys() & inner.keys() if outer[name] != inner[name]}
-    return outer | inner | {f"../{name}": value for name, value in overridden.items() if any(flags({name: value}))}
+    return outer | inner | {f"../{name}": value for name, value in overridden.items() if flags({name: value})}
 
 
 def _shared_flags(parent: dict[str, Any], score: HeaderScore) -> dict[str, Any]:

@@ -15,9 +15,10 @@ from ontology.cleaning import clean
 from ontology.folding import fold
 from ontology.secrecy import is_notice
 from verbetacao.corpus.models import MAX_EMENTA, MAX_HEADER, MAX_LABEL
-from verbetacao.corpus.reading import columns, dates, secrecy, values
+from verbetacao.corpus.reading import columns, dates, values
 from verbetacao.corpus.reading.dates import DateOrder
 from verbetacao.corpus.reading.rows import Row
+from verbetacao.corpus.reading.secrecy import Flag, flags, flags_in
 from verbetacao.corpus.reading.workbooks import EXACT
 
 MAX_FIELD = 600  # keeps a court's name within what an index holds
@@ -84,12 +85,12 @@ class Reader:
     def mapping(self, row: Mapping[str, Any]) -> dict[str, str]:
         return _mapping(tuple(row), tuple(self.options.columns.items()))
 
-    def secrecy(self, row: Mapping[str, Any]) -> list[tuple[str, bool | None]]:
+    def secrecy(self, row: Mapping[str, Any]) -> list[Flag]:
         """The row's flags. Every name that speaks of secrecy counts, unless the user chose one column, or none."""
         chosen = self.options.columns.get("secret")
         if chosen is None:
-            return list(secrecy.flags(row))
-        return [(chosen, secrecy.says_secret(chosen, row[chosen]))] if chosen and chosen in row else []
+            return flags(row)
+        return list(flags_in(chosen, row[chosen], is_flag=True)) if chosen and chosen in row else []
 
     def record(self, row: Row) -> Record:
         record = Record(row.line, row.cells, rejection=row.problem)
@@ -133,7 +134,7 @@ class Reader:
             del record.values[name]
         has_text = "ementa" not in notices and any(map(str.isalnum, record.values.get("ementa", "")))
         names_one = "source_id" in record.values or any(map(str.isdigit, record.values.get("processo", "")))
-        record.only_seals = not has_text and (names_one or record.uuid is not None)
+        record.only_seals = not has_text and (names_one or record.uuid is not None or "ementa" in notices)
 
     def _groups(self, cells: Mapping[str, Any], row: Mapping[str, Any]) -> grammar.Groups:
         if "header" not in cells:

@@ -1,43 +1,54 @@
 """Whether a row says, anywhere in it, that its decision is under secrecy."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
-from ontology.secrecy import means_secret, names_secrecy
-from verbetacao.corpus.reading import values
+from ontology.secrecy import is_status, means_secret, names_secrecy, names_subject
+from verbetacao.corpus.reading import columns, values
 
 # In a flag these mean that nothing was said. An error such as #N/A or #REF! is not among them: a yes may have been lost.
 _SILENT = frozenset(["", "null", "none", "nan", "na", "n/a", "\\n", "-", "–", "—"])
 
 
-def flags(cells: Mapping[str, Any], path: str = "") -> Iterator[tuple[str, bool | None]]:
-    """Each name that speaks of secrecy, at any depth, with what it says: secret, not secret, or nothing."""
+class Flag(NamedTuple):
+    path: str  # the column, with any keys inside it
+    secret: bool | None  # None if it says nothing
+
+
+def flags(cells: Mapping[str, Any]) -> list[Flag]:
+    """Each name that speaks of secrecy, at any depth, and each other cell that is just "Segredo de justiça"."""
+    found: list[Flag] = []
     for name, cell in cells.items():
         if names_secrecy(name):
-            yield path + name, says_secret(name, cell)
-        elif not isinstance(cell, str) or cell.startswith(("{", "[")):
-            yield from _inside(values.nested(cell), f"{path}{name}.")
+            found += flags_in(name, cell, is_flag=True)
+        elif isinstance(cell, dict | list) or (isinstance(cell, str) and cell.startswith(("{", "["))):
+            found += flags_in(name, cell, is_flag=False)
+        elif isinstance(cell, str) and _is_status(name, cell):
+            found.append(Flag(name, True))
+    return found
 
 
-def _inside(value: Any, path: str) -> Iterator[tuple[str, bool | None]]:
-    if isinstance(value, dict):
-        yield from flags(value, path)
-    elif isinstance(value, list):
-        for item in value:
-            if isinstance(item, dict | list):
-                yield from _inside(item, path)
+def _is_status(name: str, value: str) -> bool:
+    """As a subject, a header or an ementa, the same words say what the decision is about."""
+    return is_status(value) and not names_subject(name) and not columns.ranks(name).keys() & {"header", "ementa"}
 
 
-def says_secret(name: str, value: Any) -> bool | None:
-    """None if it says nothing at all."""
-    value = values.nested(value)
-    if isinstance(value, dict):
-        label = values.text(value)
-        inner = [said for _name, said in flags(value)]
-        said = [says_secret(name, each) for each in ([label] if label else value.values())] + inner
-    elif isinstance(value, list):
-        said = [says_secret(name, each) for each in value]
-    else:
-        written = "" if value is None else str(value).strip()
-        return None if written.lower() in _SILENT else means_secret(name, written)
-    return max((each for each in said if each is not None), default=None)
+def flags_in(column: str, cell: Any, is_flag: bool) -> Iterator[Flag]:
+    """Everything inside a flag is part of it, unless it has a label, as `{"id": 3, "descricao": "Público"}` does."""
+    waiting = [(column, column if is_flag else "", values.nested(cell))]
+    while waiting:
+        path, flag_name, value = waiting.pop()
+        if isinstance(value, list):
+            waiting += [(path, flag_name, item) for item in value if flag_name or isinstance(item, dict | list)]
+        elif isinstance(value, dict):
+            label = next((key for key in values.LABEL_KEYS if isinstance(value.get(key), str) and value[key]), None)
+            for key, inner in value.items():
+                if names_secrecy(str(key)):
+                    waiting.append((f"{path}.{key}", str(key), inner))
+                elif flag_name and label in (None, key):
+                    waiting.append((path, flag_name, inner))
+                elif isinstance(inner, dict | list):
+                    waiting.append((f"{path}.{key}", "", inner))
+        elif flag_name:
+            written = "" if value is None else str(value).strip()
+            yield Flag(path, None if written.lower() in _SILENT else means_secret(flag_name, written))

@@ -12,6 +12,7 @@ from ontology import header as grammar
 from ontology.cleaning import one_line
 from ontology.folding import label_key
 
+LABEL_KEYS = ("label", "nome", "name", "descricao", "sigla", "texto")  # of an object that stands for a text
 _NOTHING = frozenset(["null", "none", "nan", "na", "n/a", "#n/a", "#n/d", "n/d", "\\n", "-", "–", "—"])
 _SPREADSHEET_ERROR = re.compile(r"#[A-ZÚ/0_]{3,14}[!?]")
 _one_line = lru_cache(maxsize=50_000)(one_line)  # courts, names and labels repeat
@@ -23,9 +24,7 @@ def text(value: Any) -> str:
     if isinstance(value, list):
         return "\n".join(map(text, value))
     if isinstance(value, dict):
-        return next(
-            (text(value[key]) for key in ("label", "nome", "name", "descricao", "sigla", "texto") if key in value), ""
-        )
+        return next((text(value[key]) for key in LABEL_KEYS if key in value), "")
     written = "" if value is None else str(value).strip()
     if written.startswith("#") and _SPREADSHEET_ERROR.fullmatch(written):
         return ""

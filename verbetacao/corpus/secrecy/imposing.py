@@ -8,8 +8,10 @@ from uuid import UUID
 from verbetacao.accounts.models import User
 from verbetacao.corpus.matching import lookup
 from verbetacao.corpus.matching.marks import Marks
-from verbetacao.corpus.models import Acordao, Action, Seal, SealKind
+from verbetacao.corpus.models import Acordao, Action
 from verbetacao.corpus.secrecy import seals
+from verbetacao.corpus.secrecy.hits import Hit, decisions_under
+from verbetacao.corpus.secrecy.models import Seal, SealKind
 from verbetacao.corpus.writes import Edit, hide, save
 
 
@@ -21,60 +23,71 @@ class Order:
     decision: UUID | None
     title: str
 
+    @property
+    def any_court(self) -> bool:
+        return not self.marks.courts and not self.decision
+
 
 @dataclass(frozen=True)
 class Imposed:
-    acordao: Acordao | None  # one that the order reached
+    reached: list[Acordao]  # the certain ones first
     is_news: bool
 
 
-def impose(orders: Sequence[Order], user: User | None) -> dict[Order, Imposed]:
-    """Call inside `writing()`."""
-    asked = {order: _seal_for(order, user) for order in orders}
-    hits_of: dict[int, list[seals.Hit]] = defaultdict(list)
-    for hit in seals.decisions_under(list(asked.values())):
+def impose(orders: Sequence[Order], user: User | None, batch: str) -> dict[Order, Imposed]:
+    """An order joins the seals of the decisions that it surely means. Call inside `writing()`.
+
+    It becomes a seal of its own if there is no such decision. So does one that names no court: it may yet mean
+    another court's decision, which the seal of this one would let through.
+    """
+    asked = {order: _seal_for(order, user, batch) for order in orders}
+    hits_of: dict[int, list[Hit]] = defaultdict(list)
+    for hit in decisions_under(list(asked.values())):
         hits_of[id(hit.seal)].append(hit)
+    known = _already_sealed(orders)
 
     imposed = {}
     targets: dict[int, Acordao] = {}
     their_marks: dict[int, Marks] = defaultdict(Marks)
-    unplaced = []
+    new = []
     for order, seal in asked.items():
         certain = [hit.acordao for hit in hits_of[id(seal)] if hit.finding.certain]
+        possible = [hit.acordao for hit in hits_of[id(seal)] if not hit.finding.certain]
         for acordao in certain:
             targets[acordao.pk] = acordao
             their_marks[acordao.pk] |= order.marks
-        if certain:
-            imposed[order] = Imposed(certain[0], is_news=not all(each.secret for each in certain))
-        else:
-            unplaced.append(order)
+        stands_alone = not certain or (order.any_court and any(each.tribunal for each in certain))
+        if stands_alone and order not in known:
+            seal.decision = certain[0].uuid if certain else order.decision
+            new.append(seal)
+        is_news = not all(each.secret for each in certain) if certain else order not in known
+        imposed[order] = Imposed(certain + possible, is_news)
 
-    waiting = _not_yet_sealed(unplaced)
-    for order in unplaced:
-        possible = next((hit.acordao for hit in hits_of[id(asked[order])]), None)
-        imposed[order] = Imposed(possible, is_news=order in waiting)
-
-    save([Edit(acordao, {"secret": True}) for acordao in targets.values()], Action.SEAL, user)
-    widened = seals.keep(list(targets.values()), user, also=their_marks)
-    new = [asked[order] for order in waiting]
+    save([Edit(acordao, {"secret": True}) for acordao in targets.values()], Action.SEAL, user, batch)
+    widened = seals.keep(list(targets.values()), user, batch, also=their_marks)
     seals.store(new)
-    hide(seals.decisions_under(widened + new), user)
+    hide(decisions_under(widened + new), user, batch)
     return imposed
 
 
-def _seal_for(order: Order, user: User | None) -> Seal:
-    marks = order.marks.to_json()
-    return Seal(kind=SealKind.SECRET.value, decision=order.decision, title=order.title, marks=marks, imposed_by=user)
+def _seal_for(order: Order, user: User | None, batch: str) -> Seal:
+    return Seal(
+        kind=SealKind.SECRET.value,
+        decision=order.decision,
+        title=order.title,
+        marks=order.marks.to_json(),
+        any_court=order.any_court,
+        imposed_by=user,
+        batch=batch,
+    )
 
 
-def _not_yet_sealed(orders: Sequence[Order]) -> dict[Order, None]:
+def _already_sealed(orders: Sequence[Order]) -> set[Order]:
     """So that importing a file of seals again adds none."""
-    found = lookup.SEALS.find([lookup.keys_of(order.marks) for order in orders])
+    found = lookup.SEALS.find([lookup.keys_of(order.marks) for order in orders], lookup.FOR_SEALS)
     standing = Seal.standing.filter(kind=SealKind.SECRET)
     by_marks = standing.filter(pk__any=set().union(*found)).values_list("marks", flat=True)
     known_marks = set(map(Marks.from_json, by_marks))
     by_decision = standing.filter(decision__any={order.decision for order in orders} - {None})
     known_decisions = set(by_decision.values_list("decision", flat=True))
-    return dict.fromkeys(
-        order for order in orders if order.marks not in known_marks and order.decision not in known_decisions
-    )
+    return {order for order in orders if order.marks in known_marks or order.decision in known_decisions}

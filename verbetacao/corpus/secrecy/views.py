@@ -16,12 +16,19 @@ from ontology.cleaning import one_line
 from ontology.header import write
 from verbetacao.accounts.access import SignedInRequest, for_admins
 from verbetacao.corpus import vocabulary
-from verbetacao.corpus.models import Acordao, Hold, Seal, SealKind, Settlement
+from verbetacao.corpus.matching import lookup
+from verbetacao.corpus.matching.marks import Marks
+from verbetacao.corpus.models import Acordao
 from verbetacao.corpus.secrecy import settling
+from verbetacao.corpus.secrecy.holds import open_holds
+from verbetacao.corpus.secrecy.models import Hold, Seal, SealKind, Settlement
+from verbetacao.corpus.secrecy.settling import KINDS
+from verbetacao.corpus.undoing import batch_name
 from verbetacao.errors import UserError
+from verbetacao.jobs.models import Job
+from verbetacao.jobs.queueing import enqueue
 from verbetacao.web import back, page_of
 
-KINDS = {"seals": Q(seal__isnull=False), "duplicates": Q(twin__isnull=False)}
 COMPARED_WORDS = 400
 LONGEST_REASON = 2000
 Piece = tuple[str, bool]  # some words, and whether the other text lacks them
@@ -68,11 +75,11 @@ def _cases(holds: list[Hold]) -> list[Case]:
 @for_admins
 def held(request: SignedInRequest) -> HttpResponse:
     counts = {kind: Count("pk", filter=condition) for kind, condition in KINDS.items()}
-    totals = settling.open_holds().aggregate(newest=Max("pk"), **counts)
+    totals = open_holds().aggregate(newest=Max("pk"), **counts)
     kind = request.GET.get("kind", "")
     if kind not in KINDS:
         kind = "duplicates" if totals["duplicates"] and not totals["seals"] else "seals"
-    holds = settling.open_holds().filter(KINDS[kind]).select_related("acordao", "seal", "twin")
+    holds = open_holds().filter(KINDS[kind]).select_related("acordao", "seal", "twin")
     page = page_of(request, holds.order_by("acordao", "pk"))
     context = {"kind": kind, "totals": totals, "total": totals[kind], "page": page, "cases": _cases(list(page))}
     return render(request, "corpus/held.html", context)
@@ -85,14 +92,13 @@ def settle(request: SignedInRequest, kind: str) -> HttpResponse:
     settlement, _colon, single = request.POST.get("settle", "").partition(":")
     if kind not in KINDS or settlement not in Settlement.values:
         raise Http404
-    holds = settling.open_holds().filter(KINDS[kind])
     up_to = request.POST.get("all_up_to", "")
-    if single or not _is_id(up_to):
-        holds = holds.filter(pk__in=list(filter(_is_id, [single] if single else request.POST.getlist("hold"))))
-    elif kind == "seals" and settlement == Settlement.RELEASED:
-        raise UserError(_("What might be a sealed decision is released only from the page that shows it."))
-    else:
-        holds = holds.filter(pk__lte=up_to)
+    if _is_id(up_to) and not single:
+        if kind == "seals" and settlement == Settlement.RELEASED:
+            raise UserError(_("What might be a sealed decision is released only from the page that shows it."))
+        return redirect(enqueue("settle-holds", request.user, held_as=kind, settlement=settlement, up_to=int(up_to)))
+    ticked = list(filter(_is_id, [single] if single else request.POST.getlist("hold")))
+    holds = open_holds().filter(KINDS[kind], pk__in=ticked)
     count = settling.settle(list(holds.values_list("pk", flat=True)), Settlement(settlement), request.user)
     if count:
         messages.success(request, ngettext("%d decision was settled.", "%d decisions were settled.", count) % count)
@@ -105,19 +111,51 @@ def _is_id(text: str) -> bool:
     return text.isascii() and text.isdecimal() and len(text) < 18
 
 
+def _named(query: str) -> Q:
+    """Seals with these words in their title, or with this id or process number however it is punctuated."""
+    keys = lookup.keys_of(Marks.of({"source_id": query, "processo": query}))
+    return Q(title__icontains=query) | Q(pk__any=lookup.SEALS.find([keys], lookup.FOR_SEALS)[0])
+
+
 @for_admins
 def seals(request: SignedInRequest) -> HttpResponse:
     lifted = "lifted" in request.GET
-    found = Seal.objects.filter(lifted_at__isnull=not lifted, title__icontains=request.GET.get("q", "").strip()[:200])
+    found = Seal.listed().filter(lifted_at__isnull=not lifted)
+    if query := request.GET.get("q", "").strip()[:200]:
+        found = found.filter(_named(query))
+    job = (
+        Job.objects.filter(kind="import", pk=request.GET["import"]).first()
+        if _is_id(request.GET.get("import", ""))
+        else None
+    )
+    if job:
+        found = found.filter(batch=batch_name(job.pk))
     order = "-lifted_at" if lifted else "-pk"
     page = page_of(request, found.select_related("imposed_by", "lifted_by").defer("marks").order_by(order), 50)
     known = set(Acordao.objects.filter(uuid__in=[seal.decision for seal in page]).values_list("uuid", flat=True))
-    return render(request, "corpus/seals.html", {"page": page, "known": known, "lifted": lifted})
+    total = found.count() if job and not lifted and not query else 0
+    return render(
+        request, "corpus/seals.html", {"page": page, "known": known, "lifted": lifted, "job": job, "total": total}
+    )
+
+
+def _reason(request: SignedInRequest) -> str:
+    return one_line(request.POST.get("because", "")[:LONGEST_REASON])
+
+
+@for_admins
+@require_POST
+def lift_imported(request: SignedInRequest, job_id: int) -> HttpResponse:
+    """For an import that read secrecy from the wrong column."""
+    ids = list(Seal.listed().filter(batch=batch_name(job_id)).values_list("pk", flat=True))
+    count = settling.lift(ids, _reason(request), request.user)
+    messages.success(request, ngettext("%d seal was lifted.", "%d seals were lifted.", count) % count)
+    return redirect("seals")
 
 
 @for_admins
 def seal_of(request: SignedInRequest, uuid: UUID, kind: str) -> HttpResponse:
-    seal = Seal.standing.filter(decision=uuid, kind=kind).first()
+    seal = Seal.standing.filter(decision=uuid, kind=kind, any_court=False).first()
     if not seal:
         messages.error(request, _("That seal has already been lifted."))
         return back(request)
@@ -127,14 +165,17 @@ def seal_of(request: SignedInRequest, uuid: UUID, kind: str) -> HttpResponse:
 @for_admins
 def lift(request: SignedInRequest, seal_id: int) -> HttpResponse:
     seal = get_object_or_404(Seal, pk=seal_id)
+    acordao = Acordao.objects.filter(uuid=seal.decision).first() if seal.decision else None
     if request.method == "POST":
-        acordao = settling.lift(seal.pk, one_line(request.POST.get("because", "")[:LONGEST_REASON]), request.user)
+        settling.lift([seal.pk], _reason(request), request.user)
         messages.success(request, _("The seal was lifted."))
         return redirect(acordao or "seals")
     context = {
         "seal": seal,
-        "acordao": Acordao.objects.filter(uuid=seal.decision).first() if seal.decision else None,
-        "held": settling.open_holds().filter(seal=seal).count(),
+        "acordao": acordao,
+        "held": open_holds()
+        .filter(Q(seal__decision=seal.decision, seal__kind=seal.kind) if seal.decision else Q(seal=seal))
+        .count(),
         "is_secrecy": seal.kind == SealKind.SECRET,
     }
     return render(request, "corpus/lift.html", context)

@@ -59,7 +59,7 @@ export class Session {
     scrollTo(0, 0);
     notice("model", "", card.notice);
     notice("held", "error", card.held_by && `${card.held_by} ${words.held}`);
-    if (card.twin) notice("twin", "", `${words.twin} `, element("a", { href: card.twin.url, target: "_blank" }, card.twin.title));
+    if (card.twin) notice("twin", card.twin.hidden ? "error" : "", `${card.twin.hidden ? words.hiddenTwin : words.twin} `, element("a", { href: card.twin.url, target: "_blank" }, card.twin.title));
     card.flags.forEach(({ author, comment }, number) => notice(`flag${number}`, "", element("strong", {}, `${author}: `), comment));
     if (draft.restored) {
       notice("draft", "", words.draft);
