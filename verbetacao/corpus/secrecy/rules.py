@@ -52,12 +52,15 @@ def _text_tells(pair: Comparison, boilerplate: bool) -> bool:
         return pair.distinctive_text and pair.near_text
     if not particular:
         return False
-    if pair.repetitive and pair.numbers_of_one_kind:
-        same_sitting = pair.day and pair.court is not False
-        is_long = any(len(text) >= LONG_TEXT for text in pair.ours.texts)
-        # A decision that once had another text has been given this one, perhaps by a slip.
-        return bool((same_sitting and is_long) or pair.had_another_text) and pair.near_text
-    return pair.near_text or (pair.text == Resemblance.PART and pair.day is not False)
+    same_sitting = bool(pair.day) and pair.court is not False
+    if not pair.repetitive:
+        return pair.near_text or (pair.text == Resemblance.PART and same_sitting)
+    is_long = any(len(text) >= LONG_TEXT for text in pair.ours.texts)
+    if same_sitting and is_long and pair.text == Resemblance.EQUAL:
+        return True
+    from_another_source = not pair.numbers_of_one_kind and False not in (pair.court, pair.day)
+    # A decision that once had another text has been given this one, perhaps by a slip.
+    return (from_another_source or pair.had_another_text) and pair.near_text
 
 
 def _has_whole_text(pair: Comparison) -> bool:
@@ -74,4 +77,5 @@ def is_boilerplate(pairs: Iterable[Comparison]) -> bool:
 
 def grounds(pair: Comparison) -> str:
     """What an admin weighed in releasing a decision. If that changes, they are asked again."""
-    return f"text {pair.text and pair.text.name}, id {pair.id}, number {pair.number}"
+    text = None if pair.text is None else pair.text.name
+    return f"text {text}, id {pair.id}, number {pair.number}"
