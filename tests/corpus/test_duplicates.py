@@ -115,7 +115,7 @@ def test_undoing_an_import_takes_back_the_correction_that_was_settled_from_it(lo
     settle(admin, "duplicates", "merged")
     assert undo(second)["reverted"] == 1 and published() == [TEXT]
     assert load(BARE | {"verbetacao": "Retificação"})["updated"] == 1
-    assert load(BARE | {"ementa": REWORDED})["held"] == 1
+    assert load(BARE | {"ementa": REWORDED})["updated"] == 1 and published() == [REWORDED]
 
 
 def test_a_copy_is_released_when_its_twins_import_is_undone(load):
