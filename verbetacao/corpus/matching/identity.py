@@ -136,7 +136,11 @@ class Matcher:
 
     def _fetch(self, condition: Q) -> list[Source]:
         """Each source is one object throughout a batch, however it was found."""
-        found = Source.objects.filter(condition, acordao__discarded=False).select_related("acordao").order_by("pk")
+        # Apart from the join, which the planner would start from the wrong end while an import outgrows its statistics.
+        ids = list(Source.objects.filter(condition).values_list("pk", flat=True))
+        if not ids:
+            return []
+        found = Source.objects.filter(pk__any=ids, acordao__discarded=False).select_related("acordao").order_by("pk")
         return [self._sources.setdefault(source.pk, source) for source in found]
 
     def _load_unchanged(self, batch: Sequence[Wanted]) -> None:

@@ -152,7 +152,7 @@ class Comparison:
 
     @property
     def had_another_text(self) -> bool:
-        return len(self.theirs.texts) > 1 and Resemblance.OTHER in self._by_their_text
+        return len(self.theirs.ementas) > 1 and Resemblance.OTHER in self._by_their_text
 
     @property
     def near_text(self) -> bool:

@@ -57,10 +57,12 @@ def seals_over(acordaos: Sequence[Acordao], marks: Mapping[int, Marks], keys: Ma
     for seal in Seal.standing.filter(pk__any=suspects).order_by("pk"):
         sealed = Marks.from_json(seal.marks)
         pairs = [(each, Comparison(sealed, marks[each.pk])) for each in suspects[seal.pk] if each.uuid != seal.decision]
-        if not seal.boilerplate and rules.is_boilerplate(pair for _acordao, pair in pairs if pair.repetitive):
+        found = _judged(seal, pairs)
+        if found and not seal.boilerplate and rules.is_boilerplate(pair for _each, pair in pairs if pair.repetitive):
             seal.boilerplate = True
             seal.save(update_fields=["boilerplate"])
-        hits += _judged(seal, pairs)
+            found = _judged(seal, pairs)
+        hits += found
     return hits
 
 
