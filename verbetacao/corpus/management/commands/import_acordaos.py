@@ -35,7 +35,9 @@ class Command(SiteCommand):
                 "These ementas seem to open with their own header. --header-in-ementa takes it as approved.", str
             )
         if names := result["secrecy_names"]:
-            self.stderr.write(f"Secrecy was read from {', '.join(names)}: {result['secret_rows']} rows have it.", str)
+            self.stderr.write(
+                f"Secrecy was read from {', '.join(names)}. Rows under secrecy: {result['secret_rows']}.", str
+            )
         counts = [f"{result[name]} {name}" for name in ("added", "updated", "unchanged", "rejected")]
         counts += [f"{result[name]} {wording}" for name, wording in UNUSUAL.items() if result[name]]
         self.stdout.write(("Dry run: " if dry_run else "") + ", ".join(counts))
