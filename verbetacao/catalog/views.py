@@ -86,7 +86,7 @@ def acordao(request: SignedInRequest, uuid: UUID) -> HttpResponse:
             hierarchy.of_decision(found.verbete_ids, found.category_verdicts, terms)
         )
     if request.user.is_editor:
-        context["holds"] = dict.fromkeys(map(str, found.holds.filter(settlement=""))) if found.held else {}
+        context["holds"] = dict.fromkeys(map(str, open_holds().filter(acordao=found))) if found.held else {}
         source = Source.objects.filter(acordao=found).first()
         context["source_cells"] = [cell for cell in source.row.items() if cell[1] not in ("", None)] if source else []
         if stored := None if found.provenance else Suggestion.objects.filter(acordao=found).first():

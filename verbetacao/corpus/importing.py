@@ -9,7 +9,7 @@ from django.utils.translation import gettext_noop
 
 from verbetacao.accounts.models import User
 from verbetacao.ahead import SecondProcess
-from verbetacao.corpus import batches
+from verbetacao.corpus import batches, indexing
 from verbetacao.corpus.merging import Merger
 from verbetacao.corpus.models import Revision
 from verbetacao.corpus.outcomes import Outcome, Result, Tally
@@ -62,10 +62,9 @@ def import_file(
     if dry_run:
         return result
     if tally.counts[Result.ADDED] > batches.BATCH_ROWS:
-        # The planner would otherwise go on taking the tables for as small as they were, and every search
-        # would scan the index's unsorted tail.
+        indexing.sort_new_entries()
+        # The planner would otherwise go on taking the tables for as small as they were.
         with connection.cursor() as cursor:
-            cursor.execute("SELECT gin_clean_pending_list('search_by_word')")
             cursor.execute(f"ANALYZE corpus_acordao ({FILTERED_BY}), corpus_searchentry, corpus_verbete")
     run.then("suggest")
     return result

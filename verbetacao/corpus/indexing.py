@@ -12,7 +12,7 @@ from ontology.resemblance import sketch
 from ontology.stemming import FUNCTION_WORDS, stem
 from verbetacao.bulk import append
 from verbetacao.corpus.models import Acordao, SearchEntry, Verbete
-from verbetacao.database import in_batches
+from verbetacao.database import in_batches, scalar
 
 # PostgreSQL keeps positions up to 16,383, and a megabyte of distinct words.
 LAST_POSITION, MAX_UNPLACED, LONGEST_WORD = 16_383, 15_000, 30
@@ -98,3 +98,8 @@ def index(acordaos: Sequence[Acordao], replace: bool = True, ready: Mapping[str,
 def index_again(acordaos: QuerySet[Acordao]) -> None:
     for batch in in_batches(acordaos):
         index(batch)
+
+
+def sort_new_entries() -> None:
+    """After many are added. Until then, every search scans them one by one."""
+    scalar("SELECT gin_clean_pending_list('search_by_word')")

@@ -51,8 +51,7 @@ def _index() -> None:
         lookup.DECISIONS.add({pk: lookup.keys_of(marks) for pk, marks in marks_of(batch).items()}, new=True)
     for batch in in_batches(Acordao.objects.filter(revisions__action=Action.CREATE)):
         lookup.DECISIONS.add({pk: lookup.every_run(marks) for pk, marks in marks_of(batch).items()}, new=False)
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT gin_clean_pending_list('search_by_word')")
+    indexing.sort_new_entries()
 
 
 def _count_spellings() -> None:

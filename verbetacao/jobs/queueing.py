@@ -1,6 +1,7 @@
 """Put jobs in line, and keep them from getting stuck there."""
 
 import logging
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
@@ -39,6 +40,12 @@ def enqueue(kind: str, user: User | None = None, **arguments: Any) -> Job:
     job = create(kind, arguments, KINDS[kind].queue, user)
     transaction.on_commit(lambda: _send(job))
     return job
+
+
+def enqueue_unless_under_way(kind: str, user: User | None = None, **arguments: Any) -> None:
+    """For a job that the site starts by itself. If its kind runs one at a time, one that is under way is enough."""
+    with suppress(ConflictError):
+        enqueue(kind, user, **arguments)
 
 
 def _send(job: Job) -> None:

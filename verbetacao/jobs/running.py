@@ -6,7 +6,6 @@ import socket
 import sys
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -19,7 +18,7 @@ from django.utils.translation import gettext as _
 from tqdm import tqdm
 
 from verbetacao.database import Lock, scalar
-from verbetacao.errors import ConflictError, UserError
+from verbetacao.errors import UserError
 from verbetacao.jobs import queueing
 from verbetacao.jobs.kinds import KINDS
 from verbetacao.jobs.models import Job, State
@@ -78,8 +77,7 @@ class Run:
 
     def hand_over(self, kind: str, **arguments: Any) -> None:
         """Leave a job for the workers, unless it is one at a time and one is under way."""
-        with suppress(ConflictError):
-            queueing.enqueue(kind, self.job.user, **arguments)
+        queueing.enqueue_unless_under_way(kind, self.job.user, **arguments)
 
 
 def execute(job_id: int, watcher: Watcher | None = None) -> Run | None:

@@ -1,7 +1,6 @@
 """Jobs that beat starts."""
 
 import json
-from contextlib import suppress
 from datetime import datetime, time, timedelta
 from typing import Any
 
@@ -9,9 +8,8 @@ from django.conf import settings
 from django.utils import timezone
 from django_celery_beat.models import CrontabSchedule, PeriodicTask
 
-from verbetacao.errors import ConflictError
 from verbetacao.jobs.models import Job, State
-from verbetacao.jobs.queueing import enqueue
+from verbetacao.jobs.queueing import enqueue_unless_under_way
 
 BEATS_TURN = timedelta(minutes=1)  # in which a running beat starts the job itself
 STALE_BACKUP = timedelta(days=2)
@@ -54,13 +52,7 @@ def start_overdue() -> None:
         arguments = json.loads(task.kwargs)
         kind = arguments.pop("kind")
         if not Job.objects.filter(kind=kind, arguments=arguments, created_at__gte=due).exists():
-            start(kind, **arguments)
-
-
-def start(kind: str, **arguments: Any) -> None:
-    """Beat can fire twice, and then the second finds the first under way."""
-    with suppress(ConflictError):
-        enqueue(kind, **arguments)
+            enqueue_unless_under_way(kind, **arguments)
 
 
 def last_backup() -> datetime | None:

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import lru_cache
@@ -19,9 +18,9 @@ from classifier.texts import Texts
 from verbetacao.corpus import vocabulary
 from verbetacao.corpus.models import Entry, tidy
 from verbetacao.corpus.vocabulary import Vocabulary
-from verbetacao.errors import ConflictError, UserError
+from verbetacao.errors import UserError
 from verbetacao.jobs.models import Job, State
-from verbetacao.jobs.queueing import cancel, enqueue
+from verbetacao.jobs.queueing import cancel, enqueue_unless_under_way
 from verbetacao.jobs.running import run_here
 from verbetacao.learning import storage
 from verbetacao.learning.categories import Categoriser, Ranking, categoriser
@@ -171,8 +170,7 @@ def engine() -> Engine:
             logger.error("Model %s cannot be read, and will be retrained: %s", version.pk, error)
         # Not at every request, or a training that fails would be started over and over.
         if is_news or not Job.objects.filter(kind="train", created_at__gt=timezone.now() - RETRY_AFTER).exists():
-            with suppress(ConflictError):
-                enqueue("train")
+            enqueue_unless_under_way("train")
         raise RetrainingError(_("The model's files cannot be read. A new one is being trained.")) from error
 
 

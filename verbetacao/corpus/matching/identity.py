@@ -52,7 +52,7 @@ def likeness(pair: Comparison) -> Likeness:
     if pair.id is False:
         # A source may renumber its decisions, but one text under two ids is mostly boilerplate.
         same_process = pair.same_process and pair.day is not False
-        same_sitting = pair.day and pair.court is not False and pair.distinctive_text
+        same_sitting = pair.same_sitting and pair.distinctive_text
         renumbered = pair.text == Resemblance.EQUAL and (same_process or same_sitting)
         return Likeness.UNCLEAR if renumbered else Likeness.OTHER
     telling = pair.number or pair.distinctive_text

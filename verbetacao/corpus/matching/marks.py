@@ -128,6 +128,11 @@ class Comparison:
         return bool(self.id) and self.court is not False
 
     @property
+    def same_sitting(self) -> bool:
+        """On one date, within one court or with a court blank."""
+        return bool(self.day) and self.court is not False
+
+    @property
     def same_process(self) -> bool:
         shared = self.ours.numbers & self.theirs.numbers
         return any(self.court is not False or len(number) >= NATIONAL_DIGITS for number in shared)

@@ -52,11 +52,10 @@ def _text_tells(pair: Comparison, boilerplate: bool) -> bool:
         return pair.distinctive_text and pair.near_text
     if not particular:
         return False
-    same_sitting = bool(pair.day) and pair.court is not False
     if not pair.repetitive:
-        return pair.near_text or (pair.text == Resemblance.PART and same_sitting)
+        return pair.near_text or (pair.text == Resemblance.PART and pair.same_sitting)
     is_long = any(len(text) >= LONG_TEXT for text in pair.ours.texts)
-    if same_sitting and is_long and pair.text == Resemblance.EQUAL:
+    if pair.same_sitting and is_long and pair.text == Resemblance.EQUAL:
         return True
     from_another_source = not pair.numbers_of_one_kind and False not in (pair.court, pair.day)
     # A decision that once had another text has been given this one, perhaps by a slip.
