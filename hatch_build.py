@@ -1,4 +1,4 @@
-"""Compiles the translations when the package is built, so that installing it needs no gettext."""
+"""What a wheel needs besides the Python files: compiled translations, templates and static files."""
 
 from pathlib import Path
 from typing import Any
@@ -8,8 +8,12 @@ from babel.messages.pofile import read_po
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 
-class Translations(BuildHookInterface):
+class PageFiles(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         for source in Path(self.root, "verbetacao", "locale").rglob("*.po"):
             with source.open("rb") as catalog, source.with_suffix(".mo").open("wb") as compiled:
                 write_mo(compiled, read_po(catalog))
+        # An editable install reads these where they are, so it must not get copies.
+        if self.target_name == "wheel" and version != "editable":
+            for folder in ("templates", "static"):
+                build_data["force_include"][folder] = f"verbetacao/{folder}"

@@ -18,9 +18,9 @@ from benchmarks.corpus import Corpus, document, report
 from classifier.categories import categorise
 from classifier.metrics import baseline, measures
 from classifier.training import train
-from ontology.adjustment import Parameters, adjust, compare
-from ontology.concepts import WordLists
-from ontology.occurrences import Occurrences, incidence
+from ontology.hierarchy.adjustment import Parameters, adjust, compare
+from ontology.hierarchy.concepts import WordLists
+from ontology.hierarchy.occurrences import Occurrences, incidence
 
 SETTINGS = {
     "paper": [Parameters("dataset-2", grouping_threshold=400, seed=seed) for seed in range(5)],
@@ -29,7 +29,8 @@ SETTINGS = {
 
 
 def main(folder: Path) -> None:
-    corpus, lists = Corpus.read(folder), WordLists()
+    corpus = Corpus.read(folder)
+    lists = WordLists()
     model = train(corpus.examples(corpus.train), corpus.labels)
     found = Occurrences.count([corpus.header(row) for row in corpus.train], corpus.labels, lists)
     for method, dimensions, quality in compare(found, Parameters()):

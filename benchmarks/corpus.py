@@ -13,7 +13,7 @@ from typing import Any
 
 from benchmarks.score import records
 from classifier.records import Document, Example
-from ontology.folding import label_key
+from ontology.text.folding import label_key
 
 Row = dict[str, Any]
 
@@ -56,7 +56,8 @@ def enlarged(rows: Sequence[Row], size: int, novelty: float = 0.018) -> Iterable
     chance = random.Random(0)
     for number in range(size):
         first, second = chance.sample(rows, 2)
-        opening, ending = first["ementa"].split(), second["ementa"].split()
+        opening = first["ementa"].split()
+        ending = second["ementa"].split()
         labels = (
             first["verbetes"][: (len(first["verbetes"]) + 1) // 2] + second["verbetes"][len(second["verbetes"]) // 2 :]
         )

@@ -17,7 +17,7 @@ from benchmarks.corpus import Corpus, Row, document, report
 from classifier.model import Model
 from classifier.records import Verdicts
 from classifier.training import train
-from ontology.header import flattened, parse
+from ontology.headers.grammar import flattened, parse
 
 DEMO = Path(__file__).parents[1] / "verbetacao" / "local" / "demo" / "acordaos.jsonl"
 
@@ -56,9 +56,11 @@ def rejections(corpus: Corpus, shuffled: list[Row]) -> None:
 def listening(model: Model, corpus: Corpus) -> None:
     """An editor judges the first three suggestions, or adds one right verbete. How many of the next three are right?"""
     right: Counter[str] = Counter()
-    chance, rows = random.Random(0), corpus.test[:2000]
+    chance = random.Random(0)
+    rows = corpus.test[:2000]
     for row, first in zip(rows, model.predict([document(row) for row in rows]), strict=True):
-        truth, ranking = set(corpus.header(row)), [label for label, _ in first.ranked]
+        truth = set(corpus.header(row))
+        ranking = [label for label, _ in first.ranked]
         added = {chance.choice(sorted(truth))}
         for name, verdicts in (
             ("judged", Verdicts({*ranking[:3]} & truth, {*ranking[:3]} - truth)),
@@ -95,7 +97,8 @@ def arrangement(model: Model, corpus: Corpus, counts: Counter[str]) -> None:
 
 def joining() -> None:
     """The corpora are flat lists, so this is five-fold cross-validation on the fictional demo."""
-    rows, counts = [], Counter[str]()
+    rows = []
+    counts = Counter[str]()
     for row in map(json.loads, DEMO.read_text().splitlines()):
         if entries := flattened(parse(row["verbetacao"])):
             rows.append(
@@ -115,7 +118,8 @@ def joining() -> None:
 def main(folder: Path) -> None:
     corpus = Corpus.read(folder)
     shuffled = random.Random(0).sample(corpus.train, len(corpus.train))
-    model, counts = train(corpus.examples(corpus.train), corpus.labels), Counter[str]()
+    model = train(corpus.examples(corpus.train), corpus.labels)
+    counts = Counter[str]()
     listening(model, corpus)
     arrangement(model, corpus, counts)
     report("order", **{name: counts[name] / counts["pairs"] for name in ("ordered", "by_probability")})

@@ -101,9 +101,11 @@ def read_records(path: Path) -> list[Record]:
 
 def label_config(vocabulary: Sequence[str], taxonomy_url: str | None) -> str:
     if taxonomy_url:
-        source, choices = f" apiUrl={quoteattr(taxonomy_url)}", ""
+        source = f" apiUrl={quoteattr(taxonomy_url)}"
+        choices = ""
     else:
-        source, choices = "", "".join(f"<Choice value={quoteattr(v)}/>" for v in vocabulary)
+        source = ""
+        choices = "".join(f"<Choice value={quoteattr(v)}/>" for v in vocabulary)
     return (
         '<View><Text name="ementa" value="$ementa"/>'
         f'<Taxonomy name="verbetes" toName="ementa"{source}>{choices}</Taxonomy></View>'
@@ -168,7 +170,8 @@ def sampled_rss(pid: int | None) -> Iterator[list[int]]:
 
 def measure_import(api: Api, project: int, tasks: Sequence[Json], batch: int) -> Json:
     """Import in batches, starting no new batch once the time limit has passed."""
-    start, imported = time.perf_counter(), 0
+    start = time.perf_counter()
+    imported = 0
     for offset in range(0, len(tasks), batch):
         if time.perf_counter() - start > api.limit_s:
             break
@@ -206,7 +209,8 @@ def measure_filter(api: Api, project: int) -> Json:
     }
     query = json.dumps({"filters": {"conjunction": "and", "items": [item]}})
     params = urlencode({"project": project, "page": 1, "page_size": 30, "query": query})
-    seconds, hits = [], 0
+    seconds = []
+    hits = 0
     for _ in range(FILTER_RUNS):
         start = time.perf_counter()
         hits = api.call("GET", f"/api/tasks/?{params}")["total"]
@@ -231,7 +235,8 @@ def measure_export(api: Api, project: int, server_pid: int | None) -> Json:
 
 
 def measure(api: Api, corpus: Path, taxonomy_url: str | None, server_pid: int | None) -> Json:
-    train, test = read_records(corpus / "train.jsonl.gz"), read_records(corpus / "test.jsonl.gz")
+    train = read_records(corpus / "train.jsonl.gz")
+    test = read_records(corpus / "test.jsonl.gz")
     counts = Counter(label for record in train + test for label in record.verbetes)
     frequent = [label for label, _ in counts.most_common(SUGGESTIONS)]
     annotated = [annotated_task(record) for record in train]

@@ -20,11 +20,12 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from benchmarks.corpus import Corpus, enlarged, percentiles, report, seconds, write
-from ontology.folding import label_key
+from ontology.text.folding import label_key
 from tests.editors import Editor
 from tests.processes import Site
 
-ROUNDS, VERBETES = 40, 25_000
+ROUNDS = 40
+VERBETES = 25_000
 PAGES = """
     / /review/ /review/pasted/ /dashboard/ /password/
     /acordaos/ /acordaos/?q=recurso /acordaos/?q=%22responsabilidade+civil%22 /acordaos/?q=usucapiao+posse /acordaos/?page=100
@@ -43,7 +44,9 @@ QUEUES = ("newest", "uncertain", "doubtful", "lapsed", "newest&category=1", "sea
 
 def command(site: Site, *arguments: object) -> None:
     """Its memory is that of its Python processes together."""
-    started, process, peak = time.perf_counter(), site.start(*arguments), 0
+    started = time.perf_counter()
+    process = site.start(*arguments)
+    peak = 0
     watched = psutil.Process(process.pid)
     while process.poll() is None:
         try:

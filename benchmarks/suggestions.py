@@ -19,7 +19,9 @@ from tests.processes import Site
 
 
 def product(corpus: Path, work: Path, tenfold: bool) -> None:
-    data, test, out = Corpus.read(corpus), corpus / "test.jsonl.gz", work / "suggested.jsonl"
+    data = Corpus.read(corpus)
+    test = corpus / "test.jsonl.gz"
+    out = work / "suggested.jsonl"
     # An empty cache of compiled loops, as just after installing.
     with Site(work / "site", NUMBA_CACHE_DIR=str(work / "compiled")) as site:
         site.run("import_acordaos", corpus / "train.jsonl.gz")

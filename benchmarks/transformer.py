@@ -20,11 +20,11 @@ import torch
 import transformers
 
 from benchmarks.score import records
+from classifier.encoder import recipe as recipes
+from classifier.encoder.fitting import FineTuning, above
+from classifier.encoder.network import Array, best_device
+from classifier.encoder.recipe import Recipe
 from classifier.metrics import measures
-from classifier.transformer import recipe as recipes
-from classifier.transformer.fitting import FineTuning, above
-from classifier.transformer.network import Array, best_device
-from classifier.transformer.recipe import Recipe
 from tests.encoders import random_encoder
 
 SYSTEMS = ("ours", "paper", "trainer-bf16", "ours-compiled")
@@ -41,7 +41,8 @@ def now() -> float:
 def ours(
     recipe: Recipe, texts: Sequence[str], truth: Array, tested: Sequence[str], compiled: bool
 ) -> tuple[list[float], Predict]:
-    tuning, ends = FineTuning(recipe, texts, truth), [now()]
+    tuning = FineTuning(recipe, texts, truth)
+    ends = [now()]
     if compiled:
         tuning.compile()
     for step in range(1, tuning.history.steps + 1):
@@ -71,8 +72,10 @@ def trainer(
             )
         ]
 
-    batch, ends = recipe.batch(len(texts)), []
-    steps, passes = recipe.epochs * -(-len(texts) // batch), -(-batch // 32)
+    batch = recipe.batch(len(texts))
+    ends = []
+    steps = recipe.epochs * -(-len(texts) // batch)
+    passes = -(-batch // 32)
 
     class Clock(transformers.TrainerCallback):
         def on_step_end(self, args: Any, state: Any, control: Any, **others: Any) -> None:
@@ -109,11 +112,10 @@ def main() -> None:
     rows = list(records(asked.data))
     rows = [rows[each] for each in np.random.default_rng(0).permutation(len(rows))]
     labels = [label for label, _ in Counter(label for row in rows for label in row["verbetes"]).most_common(25)]
-    texts, truth = (
-        [row["ementa"] for row in rows],
-        np.array([[label in row["verbetes"] for label in labels] for row in rows]),
-    )
-    taught, tested = slice(asked.decisions), slice(asked.decisions, asked.decisions * 6 // 5)
+    texts = [row["ementa"] for row in rows]
+    truth = np.array([[label in row["verbetes"] for label in labels] for row in rows])
+    taught = slice(asked.decisions)
+    tested = slice(asked.decisions, asked.decisions * 6 // 5)
     with TemporaryDirectory() as folder:
         recipe = Recipe(
             random_encoder(Path(folder), texts) if asked.encoder == "random" else asked.encoder, epochs=asked.epochs
@@ -121,7 +123,9 @@ def main() -> None:
         for system in asked.systems:
             fit = ours if system.startswith("ours") else trainer
             ends, predict = fit(recipe, texts[taught], truth[taught], texts[tested], "-" in system)
-            started, log_odds, ended = now(), predict(), now()
+            started = now()
+            log_odds = predict()
+            ended = now()
             timed = asked.epochs * asked.decisions - WARM_UP_STEPS * recipe.batch(asked.decisions)
             figures = {
                 "system": system,

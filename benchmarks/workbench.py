@@ -40,7 +40,9 @@ PRESS = """() => new Promise((done) => {
 
 
 def alone(editor: Editor, labels: list[str]) -> None:
-    card, approving, reranking = editor.next(), [], []
+    card = editor.next()
+    approving = []
+    reranking = []
     for _ in range(200):
         ids = [each["id"] for each in card["suggestions"]]
         reranking.append(
@@ -48,7 +50,8 @@ def alone(editor: Editor, labels: list[str]) -> None:
                 partial(editor.call, "rerank", uuid=card["uuid"], accepted=ids[:1], rejected=ids[1:2], header=ids[:1])
             )
         )
-        started, card = time.perf_counter(), editor.approve(card)
+        started = time.perf_counter()
+        card = editor.approve(card)
         approving.append(time.perf_counter() - started)
     report("approve and next", **percentiles(approving))
     report("re-rank", **percentiles(reranking))
@@ -89,7 +92,9 @@ def in_browser(site: Site, editor: Editor) -> None:
 
 
 def together(site: Site, editors: list[Editor]) -> None:
-    training, times, handed = site.start("train"), [], []
+    training = site.start("train")
+    times = []
+    handed = []
 
     def work(editor: Editor) -> None:
         editor.web.close()
@@ -99,7 +104,8 @@ def together(site: Site, editors: list[Editor]) -> None:
             handed.append(card["uuid"])
             time.sleep(random.uniform(*THINKING))
             editor.web.close()  # the server drops an idle connection, and a browser would open another
-            started, card = time.perf_counter(), editor.approve(card)
+            started = time.perf_counter()
+            card = editor.approve(card)
             times.append(time.perf_counter() - started)
 
     with ThreadPoolExecutor(len(editors)) as pool:

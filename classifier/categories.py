@@ -8,13 +8,15 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from classifier.linear import Linear
 from classifier.matrices import Array, Sparse, sparse
 from classifier.model import SUGGESTIONS, Model
-from classifier.network import Network
+from classifier.ranking.network import Network
 from classifier.records import Document
+from classifier.sources.linear import Linear
 
-MIN_DECISIONS, ENOUGH_DECISIONS, MOST_LEARNED_FROM = 80, 3000, 40_000
+MIN_DECISIONS = 80
+ENOUGH_DECISIONS = 3000
+MOST_LEARNED_FROM = 40_000
 CUT = 0.44
 
 
@@ -36,7 +38,8 @@ class Support:
         ]
         rows, columns, chances = np.array(entries).reshape(-1, 3).T
         where = rows.astype(int), columns.astype(int)
-        missed, best = np.ones((len(rankings), width)), np.zeros((len(rankings), width))
+        missed = np.ones((len(rankings), width))
+        best = np.zeros((len(rankings), width))
         np.multiply.at(missed, where, 1 - chances)
         np.maximum.at(best, where, chances)
         return cls(1 - missed, best)
@@ -83,7 +86,9 @@ class CategoryModel:
         cls, model: Model, leads: dict[int, list[int]], truth: Sparse, has_truth: Sequence[bool], seed: int = 0
     ) -> Self:
         """`leads` has each verbete's categories' columns. `truth` is (the model's examples, categories) where `has_truth`."""
-        held, vectors, width = model.held_out, model.index.vectors, truth.shape[1]
+        held = model.held_out
+        vectors = model.index.vectors
+        width = truth.shape[1]
         known = np.array(has_truth, bool)
         row_of = {example: row for row, example in enumerate(model.example_ids.tolist())}
         rows = np.array([row_of[example] for example in held.ids.tolist()], int)
@@ -110,7 +115,8 @@ class CategoryModel:
         direct = _direct(vectors, truth, known, seed)
         if sum(map(len, answers)) < MIN_DECISIONS or len(np.unique(np.concatenate(answers))) < 2:
             return cls(direct, (), held.ids[:0], np.zeros((0, width)))
-        seen, right = np.concatenate(features), np.concatenate(answers)
+        seen = np.concatenate(features)
+        right = np.concatenate(answers)
         network = Network.fit(seen.reshape(right.size, -1), right.ravel(), np.ones(right.size, np.float32), seed)
         return cls(direct, (network,), np.concatenate(ids), expit(network.log_odds(seen)))
 

@@ -27,7 +27,9 @@ class HeldOut:
 
     def weakest(self, headers: Mapping[int, Collection[int]], count: int = 15) -> list[tuple[int, int, int, int]]:
         """The labels with the lowest F1 among the well used: each with its uses, times proposed and times right."""
-        uses, proposed, right = Counter[int](), Counter[int](), Counter[int]()
+        uses = Counter[int]()
+        proposed = Counter[int]()
+        right = Counter[int]()
         for decision, labels, chosen in zip(self.ids.tolist(), self.labels, self.proposed, strict=True):
             header = set(labels[chosen].tolist())
             uses.update(headers[decision])
@@ -70,7 +72,8 @@ class Results:
         """Empty if no decision was held out."""
         if not len(self.ids):
             return {}
-        hits, probabilities = self.hits[:, :DEPTH], self.probabilities[:, :DEPTH]
+        hits = self.hits[:, :DEPTH]
+        probabilities = self.probabilities[:, :DEPTH]
         gains = 1 / np.log2(np.arange(DEPTH) + 2)
         deciles = np.minimum(probabilities * 10, 9).astype(int).ravel()
         errors = np.bincount(deciles, (probabilities - hits).ravel())

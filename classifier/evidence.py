@@ -4,10 +4,10 @@ import re
 
 import numpy as np
 
-from classifier.lexicon import Lexicon
-from classifier.linear import Linear
 from classifier.matrices import Array, locate, submatrices
-from classifier.terms import MARKS, PAUSE, Terms, Tokens
+from classifier.sources.lexicon import Lexicon
+from classifier.sources.linear import Linear
+from classifier.sources.tfidf import MARKS, PAUSE, Terms, Tokens
 
 PASSAGES = 4
 LONGEST_BRIDGE = 6  # characters of function words between two words of one passage
@@ -41,7 +41,8 @@ def _linear_weights(tokens: Tokens, labels: Array, terms: Terms, linear: Linear)
         out[:, known] = weights[inverse].T
         return out
 
-    weights, pairs = weigh(tokens.stems()[1]) + weigh(tokens.forms()[1]), weigh(tokens.pairs()[1]) / 2
+    weights = weigh(tokens.stems()[1]) + weigh(tokens.forms()[1])
+    pairs = weigh(tokens.pairs()[1]) / 2
     weights[:, :-1] += pairs
     weights[:, 1:] += pairs
     return weights

@@ -122,21 +122,26 @@ def product(left: Sparse, right: Sparse, width: int = 0) -> Array:
 def _select(scores: Array, columns: Array, values: Array) -> None:
     last = columns.shape[1] - 1
     for row in range(len(scores)):
-        best, where, floor = values[row], columns[row], values[row, last]
+        best = values[row]
+        where = columns[row]
+        floor = values[row, last]
         for column in range(scores.shape[1]):
             score = scores[row, column]
             if score > floor:
                 slot = last
                 while slot and best[slot - 1] < score:
-                    best[slot], where[slot] = best[slot - 1], where[slot - 1]
+                    best[slot] = best[slot - 1]
+                    where[slot] = where[slot - 1]
                     slot -= 1
-                best[slot], where[slot] = score, column
+                best[slot] = score
+                where[slot] = column
                 floor = best[last]
 
 
 def top(scores: Array, count: int) -> tuple[Array, Array]:
     """Columns and values of each row's largest positive scores, best first, padded with zeros: (rows, count)."""
-    columns, values = np.zeros((len(scores), count), np.int32), np.zeros((len(scores), count), np.float32)
+    columns = np.zeros((len(scores), count), np.int32)
+    values = np.zeros((len(scores), count), np.float32)
     _select(np.ascontiguousarray(scores, np.float32), columns, values)
     return columns, values
 
@@ -172,7 +177,8 @@ def _gather(matrix: tuple[Array, Array, Array], rows: Array, columns: Array, slo
 
 def submatrices(matrix: Sparse, rows: Array, columns: Array) -> Array:
     """(texts, rows, columns): `matrix[rows[t]][:, columns[t]]` for each text, zero outside the matrix."""
-    rows, columns = np.ascontiguousarray(rows, np.int32), np.ascontiguousarray(columns, np.int32)
+    rows = np.ascontiguousarray(rows, np.int32)
+    columns = np.ascontiguousarray(columns, np.int32)
     out = np.zeros((len(rows), rows.shape[1], columns.shape[1]), np.float32)
     slots = np.zeros(max(matrix.shape[1], columns.max(initial=0) + 1), np.int32)
     _gather(parts(matrix), rows, columns, slots, out)

@@ -9,18 +9,18 @@ from typing import Self, TypeVar
 
 import numpy as np
 
-from classifier.candidates import Gatherer
 from classifier.evaluation import HeldOut
 from classifier.evidence import passages
 from classifier.files import require
-from classifier.lexicon import Lexicon
+from classifier.header.style import Style
 from classifier.matrices import Array, blocks, in_threads, one_blas_thread, submatrices, top
-from classifier.neighbours import Index
-from classifier.ranker import FINALISTS, Ranker
+from classifier.ranking.ranker import FINALISTS, Ranker
 from classifier.records import Document, Evidence, Prediction, Verdicts
-from classifier.style import Style
-from classifier.terms import PAUSE, Terms, Tokens
-from classifier.texts import Origins, Texts
+from classifier.sources.candidates import Gatherer
+from classifier.sources.lexicon import Lexicon
+from classifier.sources.neighbours import Index
+from classifier.sources.texts import Origins, Texts
+from classifier.sources.tfidf import PAUSE, Terms, Tokens
 
 BLOCK = 128
 SUGGESTIONS = 20
@@ -145,13 +145,12 @@ class Model:
         self, predictions: Sequence[Prediction], rerank: Callable[[Array, Array], tuple[Array, Array]]
     ) -> list[Prediction]:
         """Have another source re-rank the labels, as (texts, slots) of ids and of probabilities, and redo the headers."""
-        ids, probabilities = (
-            np.full((len(predictions), FINALISTS), self.label_ids[0]),
-            np.zeros((len(predictions), FINALISTS)),
-        )
+        ids = np.full((len(predictions), FINALISTS), self.label_ids[0])
+        probabilities = np.zeros((len(predictions), FINALISTS))
         for row, prediction in enumerate(predictions):
             for slot, (label, probability) in enumerate(prediction.ranked):
-                ids[row, slot], probabilities[row, slot] = label, probability
+                ids[row, slot] = label
+                probabilities[row, slot] = probability
         ids, probabilities = rerank(ids, probabilities)
         return self._predictions(np.vectorize(self.columns.__getitem__)(ids), probabilities)
 

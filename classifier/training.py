@@ -8,22 +8,23 @@ from enum import Enum
 
 import numpy as np
 
-from classifier.candidates import Gatherer
 from classifier.evaluation import HeldOut
-from classifier.lexicon import Lexicon
+from classifier.header.style import Style, best_cut
 from classifier.matrices import Array, blocks, in_threads, one_blas_thread, submatrices
 from classifier.model import Model
-from classifier.neighbours import Index
-from classifier.ranker import FINALISTS, Lesson, Ranker, calibrating_offset, shifted
+from classifier.ranking.ranker import FINALISTS, Lesson, Ranker, calibrating_offset, shifted
 from classifier.records import Example
-from classifier.sources import Archive, Sources
-from classifier.style import Style, best_cut
-from classifier.terms import Terms, Tokens
-from classifier.texts import Origins, Texts
-from ontology.occurrences import incidence
+from classifier.sources.archive import Archive, Sources
+from classifier.sources.candidates import Gatherer
+from classifier.sources.lexicon import Lexicon
+from classifier.sources.neighbours import Index
+from classifier.sources.texts import Origins, Texts
+from classifier.sources.tfidf import Terms, Tokens
+from ontology.hierarchy.occurrences import incidence
 
 FOLDS = 3
-ENOUGH_HELD_OUT, MOST_HELD_OUT = 5500, 10_000
+ENOUGH_HELD_OUT = 5500
+MOST_HELD_OUT = 10_000
 SCORED_ONE_IN = 5
 WITHOUT_ORIGIN = 0.1  # the ranker also learns from texts whose court and date are hidden, as a pasted one's are
 REFIT_CAUTION = 0.22

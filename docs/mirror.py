@@ -38,7 +38,8 @@ def main(site: str, token: str, name: str) -> None:
             time.sleep(int(error.headers["Retry-After"]))
             return get(path)
 
-    file, draft = Path(name), Path(f"{name}.new")
+    file = Path(name)
+    draft = Path(f"{name}.new")
     mirror = json.loads(file.read_text()) if file.exists() else {"cursor": 0, "acordaos": {}}
     catch_up(mirror, get)
     draft.write_text(json.dumps(mirror))

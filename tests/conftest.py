@@ -9,8 +9,8 @@ from hypothesis import HealthCheck, settings
 from tests.support import DEMO, PASSWORD, import_rows
 from verbetacao.accounts.models import Role, User
 from verbetacao.accounts.tokens import create_token
-from verbetacao.corpus import vocabulary
-from verbetacao.curation import headers, placement
+from verbetacao.corpus.vocabulary import forget_vocabulary
+from verbetacao.hierarchy import header_matrix, placement
 from verbetacao.jobs.running import run_here
 from verbetacao.local import servers
 
@@ -29,8 +29,8 @@ def django_db_modify_db_settings():
 
 @pytest.fixture(autouse=True)
 def _fresh_process_state():
-    vocabulary.forget()
-    headers.forget()
+    forget_vocabulary()
+    header_matrix.forget()
     placement.of_version.cache_clear()
     with translation.override("en"):
         yield

@@ -28,7 +28,8 @@ class RefusedError(Exception):
 
 class Editor:
     def __init__(self, port, cookie):
-        self.cookie, self.web = cookie, HTTPConnection("127.0.0.1", port, timeout=120)
+        self.cookie = cookie
+        self.web = HTTPConnection("127.0.0.1", port, timeout=120)
         self.place = {"query": "", "since": datetime.now(UTC).isoformat(), "skipped": []}
         self.acknowledged = {}  # uuid: the header's labels
 

@@ -10,10 +10,10 @@ from threading import Event
 import psutil
 import psycopg
 
-from ontology.folding import label_key
+from ontology.text.folding import label_key
 from tests.editors import Editor
 from tests.processes import write_rows
-from verbetacao.home import site_id
+from verbetacao.core.home import site_id
 from verbetacao.local.processes import wait_until
 
 PARTS = ("service-worker", "service-trainer", "redis", "postgres", "service-web", "up")
@@ -22,7 +22,10 @@ PARTS = ("service-worker", "service-trainer", "redis", "postgres", "service-web"
 class Trial:
     def __init__(self, site, rows, editors=3, pause=0.2):
         """The site is running, trained, and has decisions to review. `rows` are imported during each fault."""
-        self.site, self.rows, self.pause, self.imports = site, rows, pause, 0
+        self.site = site
+        self.rows = rows
+        self.pause = pause
+        self.imports = 0
         self.editors = Editor.several(site, editors)
 
     def sql(self, query):

@@ -12,7 +12,7 @@ from urllib.request import Request, urlopen
 
 import psutil
 
-from verbetacao.home import site_id
+from verbetacao.core.home import site_id
 from verbetacao.local.processes import wait_until
 
 
@@ -23,7 +23,9 @@ def write_rows(path, rows):
 
 class Site:
     def __init__(self, home, program=(sys.executable, "-m", "verbetacao"), **environment):
-        self.home, self.program, self.process = Path(home), list(program), None
+        self.home = Path(home)
+        self.program = list(program)
+        self.process = None
         self.home.mkdir(parents=True, exist_ok=True)
         inherited = {
             name: value

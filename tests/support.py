@@ -8,8 +8,8 @@ import verbetacao
 from tests.processes import write_rows
 from verbetacao.catalog.export import Exporter
 from verbetacao.corpus.models import PUBLISHED, Acordao
-from verbetacao.curation import versions
-from verbetacao.curation.models import Hierarchy
+from verbetacao.hierarchy import versions
+from verbetacao.hierarchy.models import Hierarchy
 from verbetacao.jobs.running import run_here
 
 DEMO = Path(verbetacao.__file__).parent / "local" / "demo" / "acordaos.jsonl"

@@ -11,10 +11,11 @@ from django.urls import get_resolver
 from tests.support import approve, call, decision, edit_tree, next_card, place, row, submission
 from verbetacao.accounts.models import Role
 from verbetacao.corpus.secrecy.models import Seal
-from verbetacao.curation import editing, placement, versions
+from verbetacao.hierarchy import placement, versions
 from verbetacao.jobs.models import Job
 from verbetacao.jobs.running import run_here
 from verbetacao.learning.models import ModelVersion
+from verbetacao.vocabulary import editing
 
 MARKUP = "<xmp onx=1>"
 # Whatever is not named here is for admins alone.

@@ -11,6 +11,7 @@ from django.utils.translation.template import templatize
 import verbetacao
 
 PACKAGE = Path(verbetacao.__file__).parent
+TEMPLATES = PACKAGE.parent / "templates"
 KEYWORDS = dict.fromkeys(["_", "gettext", "gettext_lazy", "gettext_noop"]) | {"ngettext": (1, 2)}
 
 
@@ -18,7 +19,7 @@ def test_every_message_has_a_portuguese_translation():
     with (PACKAGE / "locale/pt_BR/LC_MESSAGES/django.po").open("rb") as file:
         catalog = read_po(file)
     sources = [path.read_text() for path in PACKAGE.rglob("*.py")]
-    sources += [re.sub(r"(?m)^\s+", "", templatize(path.read_text())) for path in PACKAGE.rglob("*.html")]
+    sources += [re.sub(r"(?m)^\s+", "", templatize(path.read_text())) for path in TEMPLATES.rglob("*.html")]
     used = {
         message for source in sources for _, message, *_ in extract("python", io.BytesIO(source.encode()), KEYWORDS)
     }

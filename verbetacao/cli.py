@@ -6,8 +6,8 @@ import sys
 from contextlib import ExitStack
 from importlib.metadata import version
 
-from verbetacao.errors import UserError
-from verbetacao.home import home
+from verbetacao.core.errors import UserError
+from verbetacao.core.home import home
 
 HELP = """\
 Usage: verbetacao COMMAND [OPTIONS]

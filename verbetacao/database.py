@@ -1,54 +1,6 @@
-"""The PostgreSQL features that the ORM lacks: advisory locks, snapshots and array parameters."""
+"""What the released migrations import by this name, so it cannot move into `core`."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
-from enum import IntEnum
-from typing import Any, Self, TypeVar
-
-from django.db import connection, models, transaction
-
-M = TypeVar("M", bound=models.Model)
-
-
-class Lock(IntEnum):
-    CORPUS = 1
-    ACCOUNTS = 2
-    MIGRATION = 3
-    MODELS = 4
-    HIERARCHY = 6
-    JOB = 5  # with the job's id
-
-
-def scalar(sql: str, *parameters: Any) -> Any:
-    with connection.cursor() as cursor:
-        cursor.execute(sql, parameters)
-        return cursor.fetchone()[0]
-
-
-@contextmanager
-def exclusively(lock: Lock) -> Iterator[None]:
-    """A transaction that no other holder of the lock overlaps."""
-    with transaction.atomic():
-        scalar("SELECT pg_advisory_xact_lock(%s, 0)", int(lock))
-        yield
-
-
-@contextmanager
-def snapshot() -> Iterator[None]:
-    """Reads that all see the database at one moment."""
-    nested = connection.in_atomic_block
-    with transaction.atomic(), connection.cursor() as cursor:
-        if not nested:
-            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-        yield
-
-
-def in_batches(rows: models.QuerySet[M], size: int = 2000) -> Iterator[list[M]]:
-    """The rows that match now, each batch read only when its turn comes."""
-    ids = list(rows.order_by("pk").values_list("pk", flat=True))
-    for start in range(0, len(ids), size):
-        yield list(rows.model._base_manager.filter(pk__any=ids[start : start + size]).order_by("pk"))
 
 
 class CellDecoder(json.JSONDecoder):
@@ -56,29 +8,3 @@ class CellDecoder(json.JSONDecoder):
 
     def __init__(self) -> None:
         super().__init__(parse_int=lambda digits: float(digits) if len(digits) > 18 else int(digits))
-
-
-class Singleton(models.Model):
-    """A table of settings, with one row once they are first saved."""
-
-    class Meta:
-        abstract = True
-
-    @classmethod
-    def load(cls) -> Self:
-        return cls._default_manager.filter(pk=1).first() or cls(pk=1)
-
-
-@models.Field.register_lookup
-class AnyOf(models.Lookup):
-    """`field__any=[...]`: as `in`, but with one array parameter, which is far quicker for thousands of values."""
-
-    lookup_name = "any"
-    prepare_rhs = False
-
-    def as_sql(self, compiler: Any, connection: Any) -> Any:
-        column, parameters = self.process_lhs(compiler, connection)
-        return f"{column} = ANY(%s::{self.lhs.output_field.cast_db_type(connection)}[])", (*parameters, list(self.rhs))
-
-
-models.ForeignObject.register_lookup(AnyOf)

@@ -7,13 +7,15 @@ from urllib.parse import urlsplit
 import environ
 from csp.constants import NONE, SELF
 
-from verbetacao.home import home, secret_key, site_id, socket_folder
+from verbetacao.core.home import home, secret_key, site_id, socket_folder
 
 # A batch makes many short-lived objects and few cycles; at the default, collecting takes a third of an import.
 gc.set_threshold(500_000)
 
 env = environ.Env()
 PACKAGE = Path(__file__).parent
+# A checkout has `templates/` and `static/` beside the package. A wheel has them inside it; see hatch_build.py.
+PAGE_FILES = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 HOME = home()
 
 SECRET_KEY = env.str("SECRET_KEY", "") or secret_key()
@@ -42,7 +44,8 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
-LOCAL_DATABASE, LOCAL_REDIS = not env.str("DATABASE_URL", ""), not env.str("REDIS_URL", "")
+LOCAL_DATABASE = not env.str("DATABASE_URL", "")
+LOCAL_REDIS = not env.str("REDIS_URL", "")
 _local_database = {
     "ENGINE": "django.db.backends.postgresql",
     "HOST": str(socket_folder()),
@@ -59,7 +62,8 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 MEDIA_ROOT = Path(env.str("VERBETACAO_FILES", "") or HOME / "files")
 BACKUPS = Path(env.str("VERBETACAO_BACKUPS", "") or HOME / "backups")
 BACKUPS_KEPT = max(env.int("VERBETACAO_BACKUPS_KEPT", 7), 1)
-FILE_UPLOAD_PERMISSIONS, FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o600, 0o700
+FILE_UPLOAD_PERMISSIONS = 0o600
+FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 2**20
 
 CELERY_BROKER_URL = f"redis+socket://{socket_folder()}/redis.sock" if LOCAL_REDIS else env.str("REDIS_URL")
@@ -82,8 +86,11 @@ INSTALLED_APPS = [
     "verbetacao.api",
     "verbetacao.review",
     "verbetacao.catalog",
+    "verbetacao.experiments",
     "verbetacao.learning",
-    "verbetacao.curation",
+    "verbetacao.hierarchy",
+    "verbetacao.imports",
+    "verbetacao.vocabulary",
     "verbetacao.corpus",
     "verbetacao.jobs",
     "verbetacao.accounts",
@@ -112,17 +119,17 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "verbetacao.accounts.access.AccessMiddleware",
-    "verbetacao.web.RefusalMiddleware",
+    "verbetacao.core.web.RefusalMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "verbetacao.urls"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [PACKAGE / "templates"],
+        "DIRS": [PAGE_FILES / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["django.templatetags.i18n", "django.templatetags.static", "verbetacao.tags"],
+            "builtins": ["django.templatetags.i18n", "django.templatetags.static", "verbetacao.core.tags"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.template.context_processors.i18n",
@@ -133,7 +140,7 @@ TEMPLATES = [
     }
 ]
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [PACKAGE / "static"]
+STATICFILES_DIRS = [PAGE_FILES / "static"]
 WHITENOISE_USE_FINDERS = True
 DEMO = env.bool("VERBETACAO_DEMO", False)
 
@@ -148,7 +155,9 @@ LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
 LOGIN_REDIRECT_URL = "home"
 # Behind a proxy everyone shares an address, so an address alone must never be locked out.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
-AXES_FAILURE_LIMIT, AXES_COOLOFF_TIME, AXES_RESET_ON_SUCCESS = 8, 0.25, True
+AXES_FAILURE_LIMIT = 8
+AXES_COOLOFF_TIME = 0.25
+AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_USERNAME_CALLABLE = "verbetacao.accounts.models.attempted_username"
 AXES_LOCKOUT_TEMPLATE = "accounts/locked_out.html"

@@ -1,5 +1,17 @@
 from django.urls import include, path
 
-APPS = ("accounts", "jobs", "corpus", "curation", "learning", "catalog", "review", "api")
+APPS = (
+    "accounts",
+    "jobs",
+    "corpus",
+    "vocabulary",
+    "imports",
+    "hierarchy",
+    "learning",
+    "experiments",
+    "catalog",
+    "review",
+    "api",
+)
 
 urlpatterns = [path("", include(f"verbetacao.{app}.urls")) for app in APPS]

@@ -9,6 +9,6 @@ application = get_wsgi_application()
 # Requests do leave cycles, and a short pause now and then serves them better than a rare long one.
 gc.set_threshold(20_000)
 
-from verbetacao.warming import warm_up  # noqa: E402 (needs the apps loaded)
+from verbetacao.local.warming import warm_up  # noqa: E402 (needs the apps loaded)
 
 Thread(target=warm_up, daemon=True).start()

@@ -13,9 +13,9 @@ import torch
 from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 
+from classifier.encoder.network import Array, Network
+from classifier.encoder.recipe import EncoderError, Recipe
 from classifier.metrics import measures
-from classifier.transformer.network import Array, Network
-from classifier.transformer.recipe import EncoderError, Recipe
 
 CHECKPOINT_SECONDS = 120
 REPORT_SECONDS = 1
@@ -50,7 +50,9 @@ class FineTuning:
 
     def __init__(self, recipe: Recipe, texts: Sequence[str], truth: Array, checkpoint: Path | None = None) -> None:
         torch.manual_seed(recipe.seed)
-        self.recipe, self.truth, self.checkpoint = recipe, truth, checkpoint
+        self.recipe = recipe
+        self.truth = truth
+        self.checkpoint = checkpoint
         self.network = network = Network(recipe.source, truth.shape[1], recipe.length)
         self.forward: Callable[..., torch.Tensor] = network
         self.tokens = network.tokenise(texts)
@@ -79,9 +81,11 @@ class FineTuning:
     ) -> History:
         """Train, validating on these texts after each epoch. `report` may raise, to stop."""
         self._resume()
-        history, validation = self.history, self.network.tokenise(texts)
+        history = self.history
+        validation = self.network.tokenise(texts)
         saved_at = reported_at = started_at = time.monotonic()
-        losses, first = [], history.step
+        losses = []
+        first = history.step
         while history.step < history.steps:
             losses.append(self.step())
             ends_epoch = history.step % self.steps_an_epoch == 0
@@ -99,13 +103,15 @@ class FineTuning:
                 if time.monotonic() - saved_at > CHECKPOINT_SECONDS:
                     self._save()
                     saved_at = time.monotonic()
-                losses, reported_at = [], time.monotonic()
+                losses = []
+                reported_at = time.monotonic()
                 self._compile_if_it_pays(history.step - first)
                 report(history)
         return history
 
     def step(self) -> torch.Tensor:
-        history, network = self.history, self.network
+        history = self.history
+        network = self.network
         epoch, place = divmod(history.step, self.steps_an_epoch)
         order = np.random.default_rng([self.recipe.seed, epoch]).permutation(len(self.truth))
         rows = order[place * self.batch : (place + 1) * self.batch]
@@ -134,7 +140,8 @@ class FineTuning:
         return loss
 
     def _gradients(self, rows: Array) -> torch.Tensor:
-        network, total = self.network, torch.zeros((), device=self.network.device)
+        network = self.network
+        total = torch.zeros((), device=self.network.device)
         self.optimiser.zero_grad()
         for group, ids, mask in network.passes(self.tokens, rows):
             with network.autocast():
@@ -163,7 +170,8 @@ class FineTuning:
         self.forward = torch.compile(self.network, dynamic=True)
 
     def _validate(self, tokens: tuple[Array, Array], truth: Array) -> None:
-        history, log_odds = self.history, self.network.log_odds(tokens)
+        history = self.history
+        log_odds = self.network.log_odds(tokens)
         history.validation.append(
             [measures(truth, above(log_odds, each))["f1_micro"] for each in self.recipe.thresholds]
         )

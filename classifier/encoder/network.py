@@ -11,7 +11,7 @@ import transformers
 from numpy.typing import NDArray
 from safetensors.torch import load_file, save_file
 
-from classifier.transformer.recipe import EncoderError
+from classifier.encoder.recipe import EncoderError
 
 Array: TypeAlias = NDArray[Any]
 HEAD = "head.safetensors"

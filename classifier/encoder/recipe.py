@@ -8,7 +8,9 @@ PRESETS = {
     "multilingual": "google-bert/bert-base-multilingual-cased",
 }
 DEFAULT_ENCODER = "bertimbau-base"
-PAPER_BATCH, PAPER_STEPS_AN_EPOCH, PAPER_WARM_UP = 320, 54, 50  # batches of 32, accumulated 10 times
+PAPER_BATCH = 320
+PAPER_STEPS_AN_EPOCH = 54
+PAPER_WARM_UP = 50  # batches of 32, accumulated 10 times
 SMALLEST_BATCH = 8
 
 

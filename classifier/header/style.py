@@ -9,7 +9,9 @@ import numpy as np
 
 from classifier.matrices import Array, Sparse, padded, sparse, submatrices
 
-USUAL_CUT, USUAL_SHORTEST, USUAL_LONGEST = 0.15, 3, 6  # until a site has enough headers to show its own
+USUAL_CUT = 0.15
+USUAL_SHORTEST = 3
+USUAL_LONGEST = 6  # until a site has enough headers to show its own
 MIN_DECISIONS = 100
 WORTH_PROPOSING = 0.05  # from this probability on, labels below the cut fill a header up to its shortest
 
@@ -80,7 +82,8 @@ class Style:
     def arrange(self, labels: Array, chosen: Array) -> list[list[tuple[int, bool]]]:
         """Each row's chosen labels, which come first in it, as (label, qualifies) in the site's order."""
         width = max(chosen.sum(1).max(initial=0), 1)
-        labels, chosen = labels[:, :width], chosen[:, :width]
+        labels = labels[:, :width]
+        chosen = chosen[:, :width]
         before = submatrices(self.precedes, labels, labels)
         together = before + before.transpose(0, 2, 1)
         places = self.places[labels]

@@ -17,8 +17,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 from classifier.matrices import Array, Sparse, in_threads, one_blas_thread
 from classifier.records import Example
-from ontology.folding import fold
-from ontology.lemmas import lemmas
+from ontology.text.folding import fold
+from ontology.text.lemmas import lemmas
 
 Row = dict[str, Any]
 # With the defaults of the paper's WEKA where scikit-learn has them: attributes scaled, and two decisions a leaf.
@@ -52,7 +52,8 @@ def contingency(truth: Array, predicted: Array) -> Row:
         int(each.sum()) for each in (truth & predicted, ~truth & predicted, truth & ~predicted)
     )
     size = len(truth)
-    rejections, errors = size - hits - false_alarms - misses, false_alarms + misses
+    rejections = size - hits - false_alarms - misses
+    errors = false_alarms + misses
     by_chance = (
         (hits + misses) * (hits + false_alarms) + (rejections + false_alarms) * (rejections + misses)
     ) / size**2
@@ -78,7 +79,8 @@ def _reduced(counts: Sparse, folds: Array, least: int) -> list[tuple[Array, Spar
 
 
 def _cross_validate(learner: str, parts: list[tuple[Array, Sparse, Sparse]], truth: Array) -> Row:
-    started, predicted = time.perf_counter(), np.zeros(len(truth), bool)
+    started = time.perf_counter()
+    predicted = np.zeros(len(truth), bool)
 
     def one_fold(part: tuple[Array, Sparse, Sparse]) -> None:
         tested, taught, counts = part

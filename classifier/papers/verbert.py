@@ -15,18 +15,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from classifier.categories import categorise
+from classifier.encoder.recipe import DEFAULT_ENCODER, PRESETS, Recipe
 from classifier.matrices import Array
 from classifier.metrics import baseline, measures
 from classifier.records import Example
 from classifier.training import train
-from classifier.transformer.recipe import DEFAULT_ENCODER, PRESETS, Recipe
-from ontology.adjustment import Parameters, adjust
-from ontology.concepts import WordLists
-from ontology.folding import fold
-from ontology.occurrences import Occurrences, incidence
+from ontology.hierarchy.adjustment import Parameters, adjust
+from ontology.hierarchy.concepts import WordLists
+from ontology.hierarchy.occurrences import Occurrences, incidence
+from ontology.text.folding import fold
 
 if TYPE_CHECKING:
-    from classifier.transformer.fitting import History
+    from classifier.encoder.fitting import History
 
 PAPER_GRID: dict[str, Any] = {
     "datasets": ("dataset-1", "dataset-2"),
@@ -34,7 +34,8 @@ PAPER_GRID: dict[str, Any] = {
     "learning_rates": (2e-5, 4e-5, 5e-5, 1e-4, 5e-4, 1e-3, 5e-3, 1e-2),
     "lengths": (52, 68, 131, 200),
 }
-BASELINE, ENGINE = "baseline", "engine"
+BASELINE = "baseline"
+ENGINE = "engine"
 SETTINGS = ("dataset", "system", "learning_rate", "length", "threshold")
 MEASURES = tuple(measures(np.ones((1, 1), bool), np.ones((1, 1), bool)))
 Row = dict[str, Any]
@@ -112,7 +113,8 @@ def run(
     report: Callable[[int, "History"], None] = lambda number, history: None,
 ) -> Iterator[list[Row]]:
     """The test scores of one system at a time. Those in `done`, from an interrupted run, are not repeated."""
-    finished, number = {tuple(row[key] for key in ("seed", *SETTINGS[:4])) for row in done}, 0
+    finished = {tuple(row[key] for key in ("seed", *SETTINGS[:4])) for row in done}
+    number = 0
     for seed, name in product(range(grid.seeds), grid.datasets):
         data = Dataset.make(
             examples, labels, Parameters(name, grouping_threshold=grid.grouping_threshold, seed=seed), lists
@@ -146,18 +148,18 @@ def run(
 def _fine_tune(
     data: Dataset, recipe: Recipe, checkpoint: Path | None, report: Callable[["History"], None]
 ) -> list[Row]:
-    from classifier.transformer.fitting import DivergedError, FineTuning, above
+    from classifier.encoder.fitting import DivergedError, FineTuning, above
 
-    started, tuning = time.monotonic(), FineTuning(recipe, data.texts(0), data.truths[0], checkpoint)
+    started = time.monotonic()
+    tuning = FineTuning(recipe, data.texts(0), data.truths[0], checkpoint)
     # The grid's highest rates may diverge, which is a result: its best epoch so far stands, or else it predicts nothing.
     with suppress(DivergedError):
         tuning.run(data.texts(1), data.truths[1], report)
-    history, tokens, seconds = (
-        tuning.history,
-        tuning.network.tokenise(data.texts(2)),
-        round(time.monotonic() - started, 1),
-    )
-    rows, by_epoch = [], {-1: np.full(data.truths[2].shape, -np.inf)}
+    history = tuning.history
+    tokens = tuning.network.tokenise(data.texts(2))
+    seconds = round(time.monotonic() - started, 1)
+    rows = []
+    by_epoch = {-1: np.full(data.truths[2].shape, -np.inf)}
     for place, threshold in enumerate(recipe.thresholds):
         epoch = history.best_epoch(place) if history.validation else -1
         if epoch not in by_epoch:

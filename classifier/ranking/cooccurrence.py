@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from classifier.candidates import Features, Gatherer
 from classifier.matrices import Array, kernel, submatrices
-from classifier.neighbours import Neighbours
+from classifier.sources.candidates import Features, Gatherer
+from classifier.sources.neighbours import Neighbours
 
 
 @kernel
@@ -12,7 +12,8 @@ def _overlaps(stems: Array, starts: Array, labels: Array, out: Array) -> None:
     """out[text, i, j]: the share of label j's words that label i also has."""
     for text in range(len(labels)):
         for j in range(labels.shape[1]):
-            first, last = starts[labels[text, j]], starts[labels[text, j] + 1]
+            first = starts[labels[text, j]]
+            last = starts[labels[text, j] + 1]
             for word in range(first, last):
                 for i in range(labels.shape[1]):
                     for other in range(starts[labels[text, i]], starts[labels[text, i] + 1]):
@@ -23,7 +24,8 @@ def _overlaps(stems: Array, starts: Array, labels: Array, out: Array) -> None:
 
 def company(labels: Array, belief: Array, verdicts: Array, near: Neighbours, gatherer: Gatherer) -> Features:
     """`belief` is the first pass's probability; `verdicts` is 1 where accepted, -1 where rejected, else 0."""
-    sources, names = gatherer.sources, gatherer.lexicon.labels
+    sources = gatherer.sources
+    names = gatherer.lexicon.labels
     others = 1 - np.eye(labels.shape[1], dtype=np.float32)
     uses = sources.habits_of(labels)["uses"]
     together = submatrices(sources.companions, labels, labels)
@@ -32,7 +34,8 @@ def company(labels: Array, belief: Array, verdicts: Array, near: Neighbours, gat
     _overlaps(names.stem_codes, names.starts, labels, overlap)
     within = overlap.transpose(0, 2, 1)
     # Two labels that the neighbours hold together less often than chance are rivals for one place.
-    held, weights = submatrices(sources.headers, near.rows, labels), near.weights(2)
+    held = submatrices(sources.headers, near.rows, labels)
+    weights = near.weights(2)
     vote = (weights[:, None] @ held)[:, 0]
     covariance = (held * weights[:, :, None]).transpose(0, 2, 1) @ held - vote[:, :, None] * vote[:, None, :]
 

@@ -10,7 +10,8 @@ from classifier.matrices import Array
 HIDDEN = (64, 32)
 EPOCHS = 6
 BATCH = 1024
-LEARNING_RATE, PENALTY = 0.005, 0.4
+LEARNING_RATE = 0.005
+PENALTY = 0.4
 SNAPSHOTS_AN_EPOCH = 4
 
 
@@ -51,7 +52,8 @@ class Network:
                     if epoch >= EPOCHS // 2:
                         snapshots.append([layer.copy() for layer in network.coefs_ + network.intercepts_])
         layers = [np.mean(layer, 0) for layer in zip(*snapshots, strict=True)]
-        weights, biases = layers[: len(HIDDEN) + 1], layers[len(HIDDEN) + 1 :]
+        weights = layers[: len(HIDDEN) + 1]
+        biases = layers[len(HIDDEN) + 1 :]
         weights[0] = weights[0] * scale[:, None]
         biases[0] = biases[0] - mean @ weights[0]
         return cls(features.min(0), features.max(0), tuple(weights), tuple(biases))

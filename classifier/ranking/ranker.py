@@ -7,13 +7,14 @@ from typing import Self
 import numpy as np
 from scipy.special import expit, logit
 
-from classifier.candidates import Candidates, Gatherer, as_matrix
-from classifier.company import company
 from classifier.matrices import Array, in_threads, take, top
-from classifier.network import Network
+from classifier.ranking.cooccurrence import company
+from classifier.ranking.network import Network
+from classifier.sources.candidates import Candidates, Gatherer, as_matrix
 
 FINALISTS = 32
-MIN_DECISIONS, MIN_HITS = 30, 30
+MIN_DECISIONS = 30
+MIN_HITS = 30
 HALF_TRUSTED_AT = 60  # decisions at which the networks count as much as the rule of thumb
 ALWAYS_SAMPLED = 8
 SECOND_PASS_SHARE = 0.75
@@ -56,7 +57,8 @@ def shifted(probabilities: Array, offset: float) -> Array:
 
 def calibrating_offset(probabilities: Array, hits: Array) -> float:
     """The change in log-odds that makes the first suggestions' probabilities add up to their hits."""
-    probabilities, offset = probabilities[:, :CALIBRATED_DEPTH], 0.0
+    probabilities = probabilities[:, :CALIBRATED_DEPTH]
+    offset = 0.0
     for _ in range(3):  # Newton's method, held back a little for when there are few
         now = shifted(probabilities, offset)
         offset += float((hits[:, :CALIBRATED_DEPTH].sum() - now.sum() - 5 * offset) / ((now * (1 - now)).sum() + 5))
@@ -85,7 +87,8 @@ class Ranker:
             return lesson.candidates.features[kept], lesson.truth[kept], 1 / chance[kept].astype(np.float32)
 
         def second_rows(number: int) -> tuple[Array, Array]:
-            lesson, random = lessons[number], np.random.default_rng([seed, number, 2])
+            lesson = lessons[number]
+            random = np.random.default_rng([seed, number, 2])
             finalists = first._finalists(lesson.candidates, np.zeros(lesson.truth.shape))
             truth = take(lesson.truth, finalists.slots)
             verdicts = _imagined_verdicts(truth, random) * (random.random((len(truth), 1)) < WITH_VERDICTS)

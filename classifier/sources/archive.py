@@ -7,8 +7,6 @@ from typing import Self
 import numpy as np
 from scipy.sparse import hstack, vstack
 
-from classifier.lexicon import WHOLE, Lexicon
-from classifier.linear import Linear
 from classifier.matrices import (
     Array,
     Sparse,
@@ -25,14 +23,19 @@ from classifier.matrices import (
     unit_rows,
     with_data,
 )
-from classifier.neighbours import NEIGHBOURS, Index, Neighbours
-from classifier.terms import Terms, Tokens
-from classifier.texts import Texts
+from classifier.sources.lexicon import WHOLE, Lexicon
+from classifier.sources.linear import Linear
+from classifier.sources.neighbours import NEIGHBOURS, Index, Neighbours
+from classifier.sources.texts import Texts
+from classifier.sources.tfidf import Terms, Tokens
 
 CONFUSIONS = 70  # labels that each decision is a negative example for
-NEGATIVES, NEGATIVES_A_POSITIVE, RANDOM_NEGATIVES = 100, 10, 20
+NEGATIVES = 100
+NEGATIVES_A_POSITIVE = 10
+RANDOM_NEGATIVES = 20
 REJECTION_COST = 2.0
-MIN_LABEL_USES, MIN_WORD_USES = 2, 5
+MIN_LABEL_USES = 2
+MIN_WORD_USES = 5
 PROFILE_TERMS = 150
 YEAR_ZERO = 2000  # keeps sums of squared years within float32's precision
 
@@ -132,7 +135,8 @@ def _profiles(by_label: Sparse, vectors: Sparse) -> tuple[Sparse, Sparse]:
 
 def _habits(archive: Archive, headers: Sparse, used: Array) -> Array:
     """(labels, HABITS): counts and sums over the decisions used."""
-    with_words, with_phrase = only_rows(archive.with_words, used), only_rows(archive.with_phrase, used)
+    with_words = only_rows(archive.with_words, used)
+    with_phrase = only_rows(archive.with_phrase, used)
     dated = archive.texts.origins.years > 0
     years = np.where(dated, archive.texts.origins.years - YEAR_ZERO, 0).astype(np.float64)
     counts = [each.sum(0) for each in (headers, with_words, with_words * headers, with_phrase, with_phrase * headers)]

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from classifier.lexicon import WHOLE, Lexicon
 from classifier.matrices import Array, from_slots, kernel, padded, parts, product, submatrices, take, top
-from classifier.neighbours import Neighbours
-from classifier.sources import HABITS, YEAR_ZERO, Sources
-from classifier.texts import Origins, Texts
+from classifier.sources.archive import HABITS, YEAR_ZERO, Sources
+from classifier.sources.lexicon import WHOLE, Lexicon
+from classifier.sources.neighbours import Neighbours
+from classifier.sources.texts import Origins, Texts
 
 CANDIDATES = 64
 UNKNOWN_GAP = 20  # years between two decisions when either has no date
@@ -76,11 +76,13 @@ class Gatherer:
 
     def gather(self, texts: Texts, near: Neighbours, required: Array | None = None) -> Candidates:
         """`required` labels are among the candidates whatever the sources say."""
-        sources, width = self.sources, len(self.eligible)
+        sources = self.sources
+        width = len(self.eligible)
         linear = sources.linear.scores(texts.vectors, width)
         vote = product(from_slots(near.rows, near.weights(2), max(sources.headers.shape[0], 1)), sources.headers, width)
         centroid = product(texts.vectors, sources.centroids, width)
-        words, pairs = self.lexicon.word_coverage(texts.tokens), self.lexicon.pair_coverage(texts.tokens)
+        words = self.lexicon.word_coverage(texts.tokens)
+        pairs = self.lexicon.pair_coverage(texts.tokens)
 
         habits = dict(zip(HABITS, sources.habits.T, strict=True))
         trust = 0.2 + (habits["used_with_words"] + 0.3) / (habits["with_words"] + 3)
@@ -114,8 +116,10 @@ class Gatherer:
         return np.minimum(texts.origins.years, self.origins.years.max(initial=0))[:, None]
 
     def _votes(self, texts: Texts, near: Neighbours, labels: Array) -> Features:
-        year, court = self._year(texts), texts.origins.courts[:, None]
-        years, courts = padded(self.origins.years, 1)[near.rows], padded(self.origins.courts, 1)[near.rows]
+        year = self._year(texts)
+        court = texts.origins.courts[:, None]
+        years = padded(self.origins.years, 1)[near.rows]
+        courts = padded(self.origins.courts, 1)[near.rows]
         gap = np.where((year > 0) & (years > 0), np.abs(year - years), UNKNOWN_GAP)
         same_court = (court > 0) & (courts == court)
         place = np.arange(near.rows.shape[1])
@@ -143,7 +147,8 @@ class Gatherer:
 
     def _learned(self, texts: Texts, labels: Array, linear: Array, centroid: Array) -> Features:
         sources = self.sources
-        mean, least = np.zeros(labels.shape, np.float32), np.zeros(labels.shape, np.float32)
+        mean = np.zeros(labels.shape, np.float32)
+        least = np.zeros(labels.shape, np.float32)
         _over_words(parts(sources.label_words), labels, sources.word_linear.scores(texts.vectors), mean, least)
         return {
             "linear": linear,
@@ -158,7 +163,8 @@ class Gatherer:
 
     def _literal(self, texts: Texts, labels: Array, words: Array, pairs: Array, habits: Features) -> Features:
         match = self.lexicon.matches(texts.tokens, labels)
-        has_words, has_phrase = words > WHOLE, match["phrases"] > 0
+        has_words = words > WHOLE
+        has_phrase = match["phrases"] > 0
         word_trust = _log_odds(habits["used_with_words"], habits["with_words"], 0.2)
         phrase_trust = _log_odds(habits["used_with_phrase"], habits["with_phrase"], 0.3)
         weight = self.lexicon.weight[labels]
@@ -184,7 +190,8 @@ class Gatherer:
 
     def _period(self, texts: Texts, habits: Features) -> Features:
         """Verbetes come into use and fall out of it: how far the decision is from each one's years."""
-        year, dated = self._year(texts), habits["dated"]
+        year = self._year(texts)
+        dated = habits["dated"]
         mean = habits["years"] / np.maximum(dated, 1)
         spread = np.sqrt((np.maximum(habits["squared_years"] - dated * mean**2, 0) + 30) / (dated + 1))
         offset = (year - YEAR_ZERO - mean) * ((year > 0) & (dated > 0)) / spread

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from classifier.matrices import Array, Sparse, kernel, product, sparse
-from classifier.terms import PAUSE, Terms, Tokens, count
+from classifier.sources.tfidf import PAUSE, Terms, Tokens, count
 
 WHOLE = 0.999
 NEARBY = 3  # how many other words may stand among a label's
@@ -35,13 +35,17 @@ def _find_words(
     codes, stems, starts = text
     label_codes, label_stems, label_starts = labels
     for row in range(len(candidates)):
-        first, last = np.uint64(starts[row]), np.uint64(starts[row + 1])
+        first = np.uint64(starts[row])
+        last = np.uint64(starts[row + 1])
         for slot in range(candidates.shape[1]):
-            begin, end = label_starts[candidates[row, slot]], label_starts[candidates[row, slot] + 1]
-            found, size = out[row, slot], end - begin
+            begin = label_starts[candidates[row, slot]]
+            end = label_starts[candidates[row, slot] + 1]
+            found = out[row, slot]
+            size = end - begin
             for word in range(begin, end):
                 same_stem = same_form = same_prefix = 0
-                wanted, wanted_stem = label_codes[word], label_stems[word]
+                wanted = label_codes[word]
+                wanted_stem = label_stems[word]
                 for at in range(first, last):
                     same_stem += stems[at] == wanted_stem
                     same_form += codes[at] == wanted
@@ -61,9 +65,12 @@ def _find_words(
                                 if stems[there] == label_stems[other]:
                                     near += 1
                                     break
-                        share, place = np.float32(near / size), (at - first) / (last - first)
+                        share = np.float32(near / size)
+                        place = (at - first) / (last - first)
                         if share > found[TOGETHER]:
-                            found[TOGETHER], found[EARLY], found[LATE] = share, 1 - place, place
+                            found[TOGETHER] = share
+                            found[EARLY] = 1 - place
+                            found[LATE] = place
                         elif share == found[TOGETHER]:
                             found[LATE] = max(found[LATE], place)
 
@@ -79,7 +86,8 @@ def _find_phrases(
         for row in range(len(candidates)):
             for slot in range(candidates.shape[1]):
                 begin = label_starts[candidates[row, slot]]
-                found, size = out[row, slot], label_starts[candidates[row, slot] + 1] - begin
+                found = out[row, slot]
+                size = label_starts[candidates[row, slot] + 1] - begin
                 for at in range(starts[row], starts[row + 1] - size + 1 if found[RAREST] else 0):
                     same = verbatim = 0
                     while same < size and stems[at + same] == label_stems[begin + same]:

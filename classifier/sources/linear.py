@@ -38,7 +38,8 @@ def _solve(
         active = 0
         for slot in range(size):
             i = order[slot]
-            first, last = starts[rows[i]], starts[rows[i] + 1]
+            first = starts[rows[i]]
+            last = starts[rows[i] + 1]
             score = np.float32(0)
             for j in range(first, last):
                 score += scratch[terms[j]] * values[j]
@@ -62,7 +63,8 @@ def _solve(
     for i in range(len(rows)):
         if duals[i] > 0:
             for j in range(starts[rows[i]], starts[rows[i] + 1]):
-                out_terms[count], out_weights[count] = terms[j], scratch[terms[j]]
+                out_terms[count] = terms[j]
+                out_weights[count] = scratch[terms[j]]
                 count += abs(scratch[terms[j]]) >= SMALLEST_WEIGHT
                 scratch[terms[j]] = 0
     return count, float(bias)
@@ -82,14 +84,19 @@ class Linear:
         def fit_block(labels: slice) -> tuple[Sparse, list[float]]:
             random = np.random.default_rng([seed, labels.start])
             scratch = np.zeros(width, np.float32)
-            out_terms, out_weights = np.empty(width + 1, np.int32), np.empty(width + 1, np.float32)
-            terms, weights, biases = [out_terms[:0]], [out_weights[:0]], []
+            out_terms = np.empty(width + 1, np.int32)
+            out_weights = np.empty(width + 1, np.float32)
+            terms = [out_terms[:0]]
+            weights = [out_weights[:0]]
+            biases = []
             for label in range(labels.start, labels.stop):
                 span = slice(targets.indptr[label], targets.indptr[label + 1])
                 rows = targets.indices[span]
-                count, bias = 0, 0.0
+                count = 0
+                bias = 0.0
                 if len(rows):
-                    order, duals = random.permutation(len(rows)), np.zeros(len(rows), np.float32)
+                    order = random.permutation(len(rows))
+                    duals = np.zeros(len(rows), np.float32)
                     count, bias = _solve(
                         shared, rows, targets.data[span], order, duals, scratch, out_terms, out_weights
                     )

@@ -39,7 +39,8 @@ def _search(
         # A histogram of the partial scores finds the shortlist's cut without sorting.
         for slot in range(count):
             histogram[np.uint32(partial[found[slot]] * LEVELS)] += 1
-        cut, room = len(histogram) - 1, SHORTLIST
+        cut = len(histogram) - 1
+        room = SHORTLIST
         while cut and histogram[cut] < room:
             room -= histogram[cut]
             cut -= 1
@@ -53,7 +54,8 @@ def _search(
                 total = np.float32(0)
                 for j in range(vector_starts[decision], vector_starts[decision + 1]):
                     total += query[vector_terms[j]] * vector_weights[j]
-                shortlist[row, size], similarity[row, size] = decision, total
+                shortlist[row, size] = decision
+                similarity[row, size] = total
                 size += 1
         for i in range(starts[row], starts[row + 1]):
             query[terms[i]] = 0

@@ -9,8 +9,8 @@ import numpy as np
 
 from classifier.matrices import Array, Sparse, only_rows
 from classifier.records import Document
-from classifier.terms import Tokens
-from ontology.folding import label_key
+from classifier.sources.tfidf import Tokens
+from ontology.text.folding import label_key
 
 DAYS_A_YEAR = 365.25
 

@@ -10,13 +10,16 @@ import numpy as np
 
 from classifier.files import require
 from classifier.matrices import Array, Sparse, locate, sparse, stacked, unit_rows, with_data
-from ontology.folding import words
-from ontology.stemming import FUNCTION_WORDS, modern, stem
+from ontology.text.folding import words
+from ontology.text.stemming import FUNCTION_WORDS, modern, stem
 
 MARKS = ".;:"
-SKIPPED, PAUSE = 0, 1
+SKIPPED = 0
+PAUSE = 1
 MAX_TERMS = 500_000
-STEM_WEIGHT, PAIR_WEIGHT, FORM_WEIGHT = 1.0, 0.85, 0.6
+STEM_WEIGHT = 1.0
+PAIR_WEIGHT = 0.85
+FORM_WEIGHT = 0.6
 _FORM_FLAG = np.uint64(1 << 63)
 
 
@@ -112,7 +115,8 @@ class Terms:
     def fit(cls, tokens: Tokens) -> tuple[Self, Sparse]:
         """The terms that occur at least twice, and the texts' vectors."""
         keys, counts = np.unique(tokens.terms()[1], return_counts=True)
-        keys, counts = keys[counts > 1], counts[counts > 1]
+        keys = keys[counts > 1]
+        counts = counts[counts > 1]
         keys = keys[np.sort(np.argsort(-counts, kind="stable")[:MAX_TERMS])]
         matrix = stacked(lambda rows: _counts(keys, tokens.select(rows)), len(tokens), 1024)
         idf = np.log((len(tokens) + 1) / (np.bincount(matrix.indices, minlength=len(keys)) + 1)) + 1

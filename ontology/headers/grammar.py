@@ -8,8 +8,8 @@ from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import TypeAlias, TypeVar
 
-from ontology.cleaning import clean
-from ontology.folding import fold, label_key
+from ontology.text.cleaning import clean
+from ontology.text.folding import fold, label_key
 
 Groups: TypeAlias = list[list[str]]
 T = TypeVar("T")
@@ -51,7 +51,8 @@ PUNCTUATION = {
 
 def stop_separates(text: str, at: int) -> bool:
     """Whether the full stop at this offset ends something, and is not part of a number or an abbreviation."""
-    before, after = text[max(at - 20, 0) : at], text[at + 1 : at + 12]
+    before = text[max(at - 20, 0) : at]
+    after = text[at + 1 : at + 12]
     if after[:1] in ("º", "°", "ª", ",") or (before[-1:].isdigit() and after[:1].isdigit()):
         return False
     word = _LAST_WORD.search(before)
@@ -59,7 +60,8 @@ def stop_separates(text: str, at: int) -> bool:
         return True
     if len(word[0]) == 1 and (_INITIALISM_SO_FAR.search(before) or _INITIAL.match(after)):
         return False
-    folded, following = fold(word[0]), after.lstrip()[:1]
+    folded = fold(word[0])
+    following = after.lstrip()[:1]
     if folded in DOUBTFUL_ABBREVIATIONS:
         return not (following.isdigit() or following.islower() or fold(after).startswith("unico"))
     # In `TJ/AL.` and `TJ-AP.` the letters are a state.
@@ -68,7 +70,8 @@ def stop_separates(text: str, at: int) -> bool:
 
 def split(text: str, commas: bool = False) -> list[str]:
     """The text's groups, still unparsed."""
-    pieces, start = [], 0
+    pieces = []
+    start = 0
     for boundary in _BOUNDARY.finditer(text):
         at, end = boundary.span()
         if boundary["stops"]:
@@ -90,7 +93,8 @@ def _continues_reference(text: str, comma: int) -> bool:
 
 def _parts(group: str) -> list[str]:
     cuts = [found.span() for found in _DASH_OUTSIDE_BRACKETS.finditer(group) if found["dash"]]
-    starts, ends = [0, *(end for _, end in cuts)], [*(start for start, _ in cuts), len(group)]
+    starts = [0, *(end for _, end in cuts)]
+    ends = [*(start for start, _ in cuts), len(group)]
     return [group[start:end].strip(" ,:-–—−") for start, end in zip(starts, ends, strict=True)]
 
 

@@ -2,9 +2,11 @@
 
 import re
 
-from ontology.header import Groups, parse, stop_separates
+from ontology.headers.grammar import Groups, parse, stop_separates
 
-LONGEST_HEADER, LONGEST_VERBETE, SHORTEST_BODY = 3000, 400, 8  # characters, characters and words
+LONGEST_HEADER = 3000
+LONGEST_VERBETE = 400
+SHORTEST_BODY = 8  # characters, characters and words
 
 _TITLE = re.compile(r"\s*(?:[\"“]?E ?M ?E ?N ?T ?A\b\s*[-–—:.]*\s*)*[\"“]?", re.IGNORECASE)
 _CNJ_SECTION = re.compile(r"(?<![^\s.])(?:[I1]\s*[-–—.)]*\s*(?i:(?:d[oa] )?caso em exame)|(?<=[.\n])\s*CASO EM EXAME)")

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
-from ontology import clustering
-from ontology.clustering import Array, Method, Quality
-from ontology.concepts import WordLists
-from ontology.occurrences import Occurrences, association
-from ontology.tree import Category, Concept, Tree
+from ontology.hierarchy import clustering
+from ontology.hierarchy.clustering import Array, Method, Quality
+from ontology.hierarchy.concepts import WordLists
+from ontology.hierarchy.occurrences import Occurrences, association
+from ontology.hierarchy.tree import Category, Concept, Tree
 
 PAPER_DECISIONS = 24_000
 MOST_ROOTS = 2000
@@ -70,7 +70,8 @@ class _Forest:
 def _forest(found: Occurrences, asked: Parameters) -> _Forest:
     scaled, usual = VARIANTS[asked.variant]
     asked = replace(asked, **{name: value for name, value in usual.items() if getattr(asked, name) is None})
-    decisions, counts = found.matrix.shape[0], found.matrix.sum(0).astype(int)
+    decisions = found.matrix.shape[0]
+    counts = found.matrix.sum(0).astype(int)
     least = asked.min_occurrences or (2 if decisions < 2000 else max(5, decisions // 10_000))
     kept = int((counts >= least).sum())
     concepts = {found.keys[each]: Concept(found.words[each], int(counts[each])) for each in range(kept)}
@@ -82,7 +83,8 @@ def _forest(found: Occurrences, asked: Parameters) -> _Forest:
         earlier &= (
             together.data[row] / counts[child] >= (asked.parent_lift or 0) * counts[together.indices[row]] / decisions
         )
-        others, shared = together.indices[row][earlier], together.data[row][earlier]
+        others = together.indices[row][earlier]
+        shared = together.data[row][earlier]
         if shared.max(initial=0) > asked.parent_share * counts[child]:
             concepts[found.keys[child]].parent = found.keys[others[shared == shared.max()].min()]
 
@@ -116,7 +118,8 @@ def adjust(found: Occurrences, lists: WordLists, asked: Parameters) -> Adjustmen
     points, groups, quality = _clusters(
         found, forest, Method(str(forest.parameters.method)), forest.parameters.dimensions or 1
     )
-    tree, roots = Tree(forest.concepts, lists=lists), [found.keys[each] for each in forest.clustered]
+    tree = Tree(forest.concepts, lists=lists)
+    roots = [found.keys[each] for each in forest.clustered]
     for group in dict.fromkeys(groups.tolist()):
         members = [key for key, its_group in zip(roots, groups, strict=True) if its_group == group]
         category = tree.create(tree.name_from(members), named=False)

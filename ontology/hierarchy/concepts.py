@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 
-from ontology import rslp
-from ontology.folding import fold, words
-from ontology.stemming import FUNCTION_WORDS, respelled
+from ontology.text import rslp
+from ontology.text.folding import fold, words
+from ontology.text.stemming import FUNCTION_WORDS, respelled
 
 _STOP_WORDS = """
     não sem nem sob sobre ante até após contra desde entre perante mediante durante quando quanto já mais menos muito
@@ -95,15 +95,15 @@ class WordLists:
         typed = [(piece, word) for piece in _WORD.finditer(label) for word in _words(piece[0])]
         folded = tuple(word for _, word in typed)
         singular = tuple(map(_singular, folded))
-        found, at = {}, 0
+        found = {}
+        at = 0
         while at < len(folded):
-            end, concept = at + 1, _stem(folded[at])
+            end = at + 1
+            concept = _stem(folded[at])
             for longer in range(min(at + self._longest, len(folded)), at, -1):
                 if folded[at:longer] in self._stops or singular[at:longer] in self._special:
-                    end, concept = (
-                        longer,
-                        "" if folded[at:longer] in self._stops else self._special[singular[at:longer]],
-                    )
+                    end = longer
+                    concept = "" if folded[at:longer] in self._stops else self._special[singular[at:longer]]
                     break
             if concept:
                 written = label[typed[at][0].start() : typed[end - 1][0].end()]

@@ -7,7 +7,7 @@ from itertools import combinations, pairwise
 
 import numpy as np
 
-from ontology.folding import fold
+from ontology.text.folding import fold
 
 MIN_PAIR = 5  # headers with both verbetes, for their order to mean anything
 

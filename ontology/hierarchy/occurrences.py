@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ontology.concepts import WordLists, may_be_acronym
-from ontology.folding import fold
+from ontology.hierarchy.concepts import WordLists, may_be_acronym
+from ontology.text.folding import fold
 
 
 def incidence(rows: Sequence[Collection[Any]], columns: Iterable[Hashable]) -> csr_array:

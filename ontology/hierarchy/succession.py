@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from ontology.tree import Category, Tree
+from ontology.hierarchy.tree import Category, Tree
 
 RECOGNISABLE = 0.35  # the share of two categories' concepts, weighted by use, that makes them the same one
 
@@ -44,7 +44,9 @@ def inherit(fresh: Tree, old: Tree) -> Tree:
         if concept.parent:
             _cut_path(tree, concept.parent, key, set(placed))
         moved = tree.concepts[key]
-        moved.parent, moved.category, moved.pinned = concept.parent, concept.category, concept.pinned
+        moved.parent = concept.parent
+        moved.category = concept.category
+        moved.pinned = concept.pinned
 
     for number, category in list(tree.categories.items()):
         _settle(tree, number, category)
@@ -66,7 +68,8 @@ def _cut_path(tree: Tree, lower: str, upper: str, placed: set[str]) -> None:
     if upper in path:
         between = path[: path.index(upper)]
         loose = next(key for key in between if not (key in placed and tree.concepts[key].pinned))
-        tree.concepts[loose].category, tree.concepts[loose].parent = tree.category_of(loose), None
+        tree.concepts[loose].category = tree.category_of(loose)
+        tree.concepts[loose].parent = None
 
 
 def _same_categories(fresh: Tree, old: Tree) -> dict[int, int]:

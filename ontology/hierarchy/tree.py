@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
-from ontology.concepts import WordLists
-from ontology.folding import fold
+from ontology.hierarchy.concepts import WordLists
+from ontology.text.folding import fold
 
 
 class CycleError(ValueError):
@@ -105,14 +105,17 @@ class Tree:
         return self.last_id
 
     def rename(self, category: int, name: str) -> None:
-        self.categories[category].name, self.categories[category].named = name, True
+        self.categories[category].name = name
+        self.categories[category].named = True
 
     def move(self, key: str, category: int | None = None, parent: str | None = None) -> None:
         """With all that is under it: to a category, under another concept, or with neither, out of every category."""
         if parent is not None and key in self.path(parent):
             raise CycleError(key)
         concept = self.concepts[key]
-        concept.parent, concept.category, concept.pinned = parent, None if parent else category, True
+        concept.parent = parent
+        concept.category = None if parent else category
+        concept.pinned = True
 
     def merge(self, source: int, target: int) -> None:
         if source != target:
@@ -123,7 +126,8 @@ class Tree:
 
     def split(self, category: int, leaving: Collection[str], name: str = "") -> tuple[int, int]:
         """Both halves get new ids: an editor's verdict on the whole says nothing about either."""
-        roots, old = self.roots(category), self.categories.pop(category)
+        roots = self.roots(category)
+        old = self.categories.pop(category)
         staying = [key for key in roots if key not in leaving]
         leaving = [key for key in roots if key in leaving]
         halves = (

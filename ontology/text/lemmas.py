@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-from ontology.folding import fold
-from ontology.stemming import FUNCTION_WORDS
+from ontology.text.folding import fold
+from ontology.text.stemming import FUNCTION_WORDS
 
 # Articles, prepositions and their contractions, conjunctions, pronouns, determiners and interjections.
 CLOSED_CLASSES = FUNCTION_WORDS | frozenset(

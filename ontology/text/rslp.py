@@ -6,7 +6,7 @@ A rule reads `suffix/shortest stem>replacement(exceptions)`. In each step, the f
 import re
 from typing import NamedTuple
 
-from ontology.folding import fold
+from ontology.text.folding import fold
 
 
 class Rule(NamedTuple):

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from ontology.folding import words
+from ontology.text.folding import words
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _SECRECY = r"segred|sigil|secret(?!ar)|secrecy|confiden[ct]ial|sealed|seg(?:de)?jus|restrit[oa]"

@@ -8,9 +8,9 @@ from functools import cache, lru_cache
 from itertools import chain
 from math import log1p
 
-from ontology import rslp
-from ontology.folding import fold, words
-from ontology.stemming import modern, respelled
+from ontology.text import rslp
+from ontology.text.folding import fold, words
+from ontology.text.stemming import modern, respelled
 
 # Only words that cannot turn a meaning around: `com`, `sem`, `por`, `para` and `ou` can.
 LINKS = frozenset("de da do das dos o os a as ao aos em no na nos nas e".split())

@@ -35,9 +35,11 @@ def without_cycles(
     above: dict[K, set[K]] = defaultdict(set)
     for narrower, broader in existing:
         above[narrower].add(broader)
-    added, dropped = [], []
+    added = []
+    dropped = []
     for narrower, broader in dict.fromkeys(new):
-        reached, frontier = {broader}, {broader}
+        reached = {broader}
+        frontier = {broader}
         while frontier and narrower not in reached:
             frontier = {higher for term in frontier for higher in above[term]} - reached
             reached |= frontier

@@ -8,7 +8,8 @@ pytestmark = pytest.mark.django_db
 
 
 def test_the_setup_link_makes_one_administrator(client):
-    path, form = links.setup_path(), {"username": "chefe", "password1": PASSWORD, "password2": PASSWORD}
+    path = links.setup_path()
+    form = {"username": "chefe", "password1": PASSWORD, "password2": PASSWORD}
     assert client.post("/setup/forged/", form).status_code == 404
     assert client.post(path, form).status_code == 302
     assert client.post(path, form | {"username": "outro"}).status_code == 404

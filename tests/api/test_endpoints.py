@@ -8,7 +8,7 @@ from schemathesis.specs.openapi.checks import positive_data_acceptance
 from tests.support import decision, exported, row
 from verbetacao.accounts.models import Token
 from verbetacao.accounts.tokens import create_token, revoke_token
-from verbetacao.curation import placement, versions
+from verbetacao.hierarchy import placement, versions
 
 
 def post(api, path, body):
@@ -17,10 +17,12 @@ def post(api, path, body):
 
 def test_cursor_pages_give_every_published_decision_once(api, load):
     load(*(row(number, "Penhora") for number in range(5)), row(5), row(6, "Penhora", sigilo="sim"))
-    items, address = [], "/api/v1/acordaos/?page_size=2"
+    items = []
+    address = "/api/v1/acordaos/?page_size=2"
     while address:
         page = api.get(address).json()
-        items, address = items + page["results"], page["next"]
+        items = items + page["results"]
+        address = page["next"]
     assert items == list(exported().values()) and len(items) == 5
     assert [api.get(f"/api/v1/acordaos/{decision(each).uuid}/").status_code for each in (4, 5, 6)] == [200, 404, 404]
 

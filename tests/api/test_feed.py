@@ -10,8 +10,9 @@ from verbetacao.corpus import spellings
 from verbetacao.corpus.corrections import correct
 from verbetacao.corpus.models import Action, Entry, Provenance
 from verbetacao.corpus.writes import Edit, save, writing
-from verbetacao.curation import editing, placement, versions
+from verbetacao.hierarchy import placement, versions
 from verbetacao.jobs.running import run_here
+from verbetacao.vocabulary import editing
 
 
 def test_a_mirror_of_the_feed_equals_the_export_despite_slow_concurrent_writers(

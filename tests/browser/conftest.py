@@ -8,7 +8,8 @@ from verbetacao.accounts.models import Role
 @pytest.fixture
 def window(browser, live_server, transactional_db, client_of):
     """Opens a signed-in page in a browser of its own. Any script error fails the test."""
-    contexts, errors = [], []
+    contexts = []
+    errors = []
 
     def open_as(role=Role.EDITOR, name=None, **options):
         context = browser.new_context(base_url=live_server.url, **options)

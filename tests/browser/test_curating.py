@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.support import decision, exported, row
 from verbetacao.accounts.models import Role
-from verbetacao.curation import placement, versions
+from verbetacao.hierarchy import placement, versions
 from verbetacao.jobs.models import Job
 from verbetacao.jobs.running import execute
 
@@ -15,7 +15,8 @@ def test_an_editor_accepts_and_rejects_categories_and_the_export_shows_it(window
     page.goto(f"/review/{decision('demo-200').uuid}/")
     first = page.locator("#categories .choice").first
     expect(first).to_be_checked()
-    rejected, accepted = first.locator(".label").inner_text(), page.locator("#add-category option").last.inner_text()
+    rejected = first.locator(".label").inner_text()
+    accepted = page.locator("#add-category option").last.inner_text()
     page.keyboard.press("Shift+Digit1")
     page.get_by_label("Adicionar categoria").select_option(label=accepted)
     shown = page.locator("#categories [aria-checked=true] .label").all_inner_texts()
@@ -31,7 +32,8 @@ def test_an_admin_moves_merges_reclusters_publishes_and_undoes(window, trained):
     page.get_by_role("link", name="Comparar e publicar").click()
     page.get_by_role("button", name="Publicar").click()
     expect(page.get_by_role("status")).to_contain_text("Publicada")
-    original, cards = exported(), page.locator(".cards section")
+    original = exported()
+    cards = page.locator(".cards section")
     homes = [card.get_attribute("data-category") for card in cards.all()]
     dragged, typed = (cards.nth(place).locator(".concept").first.get_attribute("data-concept") for place in (0, 1))
 

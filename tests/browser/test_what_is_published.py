@@ -8,7 +8,7 @@ from tests.browser.screen import approved, opened, press, type_header
 from tests.support import PASSWORD, decision, edit_tree, exported, write_rows
 from verbetacao.accounts.models import Role
 from verbetacao.corpus.models import Acordao
-from verbetacao.curation import placement, versions
+from verbetacao.hierarchy import placement, versions
 from verbetacao.jobs.models import Job
 
 
@@ -73,7 +73,8 @@ def test_a_guess_is_no_verdict_and_a_hierarchy_published_meanwhile_is_shown_firs
 
 
 def test_after_a_clash_enter_settles_nothing_and_mine_has_none_of_the_colleagues_verdicts(window, hierarchy):
-    first, second = opened(window(name="primeira")), opened(window(name="segunda"))
+    first = opened(window(name="primeira"))
+    second = opened(window(name="segunda"))
     type_header(first, "Penhora.")
     theirs = add_category(first)
     approved(first)

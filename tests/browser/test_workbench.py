@@ -14,8 +14,10 @@ from verbetacao.review.models import Approval
 
 def test_a_review_by_keyboard_alone(window, trained):
     page = opened(window())
-    header, labels = page.locator("#header"), page.locator("#numbered .label")
-    proposed, numbered = header.inner_text(), labels.all_inner_texts()
+    header = page.locator("#header")
+    labels = page.locator("#numbered .label")
+    proposed = header.inner_text()
+    numbered = labels.all_inner_texts()
     press(page, "ArrowDown")
     expect(page.locator("#ementa mark").first).to_be_visible()
     expect(page.locator("#similar article").first).to_contain_text(numbered[0], ignore_case=True)
@@ -50,7 +52,8 @@ def test_a_review_by_keyboard_alone(window, trained):
 
 
 def test_when_two_editors_collide_the_second_sees_the_change_and_keeps_their_work(window, trained):
-    first, second = opened(window(name="primeira")), opened(window(name="segunda"))
+    first = opened(window(name="primeira"))
+    second = opened(window(name="segunda"))
     expect(second.locator("#alerts")).to_contain_text("primeira também está")
     type_header(first, "Penhora.")
     type_header(second, "Hipoteca.")

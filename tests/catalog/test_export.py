@@ -7,8 +7,8 @@ from django.core.management import call_command
 
 from tests.support import decision, exported, row
 from verbetacao.corpus.corrections import correct
-from verbetacao.corpus.reading.files import examine
-from verbetacao.corpus.reading.records import Options
+from verbetacao.imports.reading.files import examine
+from verbetacao.imports.reading.records import Options
 from verbetacao.jobs.running import run_here
 
 ROWS = [

@@ -4,15 +4,17 @@ import pytest
 
 from classifier.records import Document, Example
 from classifier.training import train
-from ontology.folding import label_key
-from ontology.header import flattened, parse
+from ontology.headers.grammar import flattened, parse
+from ontology.text.folding import label_key
 from tests.support import demo_rows
 
 
 @pytest.fixture(scope="session")
 def corpus():
     """The demo's approved decisions, a fifth of them kept for testing."""
-    ids, labels, examples = {}, {}, []
+    ids = {}
+    labels = {}
+    examples = []
     for number, row in enumerate(each for each in demo_rows() if each["verbetacao"]):
         entries = flattened(parse(row["verbetacao"]))
         for label, _ in entries:

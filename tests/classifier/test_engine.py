@@ -55,7 +55,8 @@ def test_a_loaded_model_answers_as_the_saved_one_did(model, tmp_path):
 @pytest.mark.parametrize("damage", ["format", "truncated", "missing"])
 def test_a_damaged_or_foreign_model_is_refused(model, tmp_path, damage):
     files.save(model, tmp_path)
-    array, manifest = tmp_path / "model.terms.keys.npy", tmp_path / files.MANIFEST
+    array = tmp_path / "model.terms.keys.npy"
+    manifest = tmp_path / files.MANIFEST
     if damage == "format":
         manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 99}))
     else:

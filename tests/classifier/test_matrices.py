@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 from scipy.sparse import random_array
 from sklearn.svm import LinearSVC
 
-from classifier import linear
 from classifier.matrices import product, sparse, submatrices, top, unit_rows
-from classifier.neighbours import Index
+from classifier.sources import linear
+from classifier.sources.neighbours import Index
 
 SEEDS = st.integers(0, 1000)
 
@@ -17,17 +17,20 @@ def matrix(shape, seed, density=0.2):
 
 @given(SEEDS)
 def test_the_kernels_agree_with_scipy(seed):
-    left, right = matrix((5, 30), seed), matrix((30, 12), seed + 1)
+    left = matrix((5, 30), seed)
+    right = matrix((30, 12), seed + 1)
     dense = (left @ right).toarray()
     assert np.allclose(product(left, right), dense, atol=1e-5)
     assert np.allclose(top(dense, 4)[1], -np.sort(-dense)[:, :4])
-    rows, columns = np.array([[3, 1, 3]]), np.array([[7, 0]])
+    rows = np.array([[3, 1, 3]])
+    columns = np.array([[7, 0]])
     assert np.array_equal(submatrices(right, rows, columns)[0], right.toarray()[rows[0]][:, columns[0]])
 
 
 @given(SEEDS)
 def test_search_in_a_small_archive_is_exact(seed):
-    vectors, queries = unit_rows(matrix((60, 40), seed)), unit_rows(matrix((4, 40), seed + 1))
+    vectors = unit_rows(matrix((60, 40), seed))
+    queries = unit_rows(matrix((4, 40), seed + 1))
     assert np.allclose(
         Index.fit(vectors).search(queries, 5).similarity, -np.sort(-(queries @ vectors.T).toarray())[:, :5], atol=1e-5
     )

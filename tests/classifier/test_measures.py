@@ -7,7 +7,7 @@ from sklearn import metrics
 from classifier.metrics import baseline, measures
 from classifier.papers import svm_study, verbert
 from classifier.records import Document, Example
-from ontology.lemmas import lemmas
+from ontology.text.lemmas import lemmas
 
 
 @settings(max_examples=20)

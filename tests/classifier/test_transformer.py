@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 import torch
 
-from classifier.transformer import fitting
-from classifier.transformer.fitting import FineTuning, above
-from classifier.transformer.network import Network
-from classifier.transformer.recipe import EncoderError, Recipe
+from classifier.encoder import fitting
+from classifier.encoder.fitting import FineTuning, above
+from classifier.encoder.network import Network
+from classifier.encoder.recipe import EncoderError, Recipe
 from tests.encoders import TINY, random_encoder
 
 TEXTS = [
@@ -37,7 +37,8 @@ def test_it_learns_and_answers_the_same_once_saved(recipe, tmp_path):
 
 def test_a_resumed_run_ends_as_an_unbroken_one(recipe, tmp_path, monkeypatch):
     monkeypatch.setattr(fitting, "CHECKPOINT_SECONDS", 0)
-    whole, steps = FineTuning(recipe, TEXTS, TRUTH), []
+    whole = FineTuning(recipe, TEXTS, TRUTH)
+    steps = []
     whole.run(TEXTS, TRUTH)
 
     def die(history):
@@ -53,7 +54,8 @@ def test_a_resumed_run_ends_as_an_unbroken_one(recipe, tmp_path, monkeypatch):
 
 
 def test_running_out_of_memory_makes_the_passes_smaller(recipe, monkeypatch):
-    forward, room = Network.forward, [40]
+    forward = Network.forward
+    room = [40]
 
     def cramped(network, ids, mask):
         if ids.numel() > room[0]:

@@ -5,15 +5,15 @@ import numpy as np
 import pytest
 from django.core.management import call_command
 
-from classifier.transformer.network import Network
+from classifier.encoder.network import Network
 from tests.encoders import TINY, random_encoder
 from tests.support import DEMO, demo_rows, next_card
+from verbetacao.core.errors import UserError
 from verbetacao.corpus.corrections import correct
 from verbetacao.corpus.models import Acordao
-from verbetacao.errors import UserError
 from verbetacao.jobs.models import Job
 from verbetacao.jobs.running import execute, run_here
-from verbetacao.learning import deep, transformer
+from verbetacao.learning.encoder import adding, reranking
 from verbetacao.learning.models import ModelVersion, Suggestion
 
 
@@ -81,13 +81,14 @@ def test_a_transformer_that_does_not_help_is_not_kept(trained, encoder, monkeypa
 def test_a_kept_transformer_refines_stored_suggestions_and_the_cpu_part_stands_in(
     trained, encoder, editor, monkeypatch
 ):
-    monkeypatch.setattr(transformer, "_helps", lambda gains: True)
+    monkeypatch.setattr(adding, "_helps", lambda gains: True)
     run_here("transformer", encoder=encoder, epochs=2, length=16)
     version = ModelVersion.objects.get(current=True)
     assert version.encoder == encoder and Suggestion.objects.filter(model=version, deep=False).count() == 30
     alone = next_card(editor)["card"]
     execute(Job.objects.get(kind="deep-suggest", queue="gpu").pk)
-    refined, stored = next_card(editor)["card"], Suggestion.objects.get(acordao__uuid=alone["uuid"])
+    refined = next_card(editor)["card"]
+    stored = Suggestion.objects.get(acordao__uuid=alone["uuid"])
     assert (
         stored.deep
         and refined["suggestions"][0]["probability"] == stored.ranked[0][1] != alone["suggestions"][0]["probability"]
@@ -98,7 +99,7 @@ def test_a_kept_transformer_refines_stored_suggestions_and_the_cpu_part_stands_i
     assert retrained.encoder == encoder and retrained.folder != version.folder
     assert Job.objects.filter(kind="transformer").count() == 1
 
-    taught = Acordao.objects.get(pk=deep.load(retrained.transformer_folder)[1].taught[0])
+    taught = Acordao.objects.get(pk=reranking.load(retrained.transformer_folder)[1].taught[0])
     correct(taught.pk, taught.version, {"secret": True}, editor.user)
     run_here("train")
     assert not ModelVersion.objects.get(current=True).encoder

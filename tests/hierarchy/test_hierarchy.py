@@ -2,13 +2,14 @@ import pytest
 
 from classifier.records import Document
 from tests.support import approve, decision, edit_tree, exported, next_card, row
+from verbetacao.core.errors import ConflictError
 from verbetacao.corpus.models import PUBLISHED, Acordao, Change, Verbete
-from verbetacao.curation import editing, headers, placement, summaries, versions
-from verbetacao.curation.models import Hierarchy
-from verbetacao.errors import ConflictError
+from verbetacao.hierarchy import header_matrix, placement, summaries, versions
+from verbetacao.hierarchy.models import Hierarchy
 from verbetacao.jobs.models import Job
 from verbetacao.jobs.running import execute, run_here
-from verbetacao.learning import serving
+from verbetacao.learning.suggesting import serving
+from verbetacao.vocabulary import editing
 
 
 @pytest.fixture
@@ -22,7 +23,8 @@ def publish(change):
 
 
 def test_the_first_training_builds_a_hierarchy_that_suggests_but_is_not_exported(trained):
-    engine, hierarchy = serving.engine(), placement.serving()
+    engine = serving.engine()
+    hierarchy = placement.serving()
     proposal = engine.propose([Document("Cancelamento de hipoteca pela quitação da dívida.")])[0]
     assert hierarchy.of_label("Hipoteca") <= set(proposal.proposed_categories) < set(hierarchy.tree.categories)
     assert not any(item["categories"] for item in exported().values())
@@ -31,7 +33,8 @@ def test_the_first_training_builds_a_hierarchy_that_suggests_but_is_not_exported
 
 
 def test_a_draft_changes_nothing_until_it_is_published_and_then_announces_what_it_changed(published):
-    before, logged = exported(), Change.objects.count()
+    before = exported()
+    logged = Change.objects.count()
     draft = edit_tree(published.id, lambda tree: tree.rename(next(iter(tree.categories)), "Meu nome"), None)
     assert exported() == before
     difference = summaries.difference(published.tree, placement.working().tree)
@@ -77,7 +80,8 @@ def test_verdicts_follow_a_merge_and_go_back_to_review_after_a_split(published, 
 
 
 def test_verdicts_feed_the_next_fit(trained, editor):
-    hierarchy, document = placement.serving(), Document("Cancelamento de hipoteca pela quitação da dívida.")
+    hierarchy = placement.serving()
+    document = Document("Cancelamento de hipoteca pela quitação da dívida.")
     (category,) = hierarchy.of_label("Hipoteca")
     before = dict(serving.engine().propose([document])[0].categories)[category]
     for key, item in exported().items():
@@ -98,7 +102,7 @@ def test_edited_word_lists_shape_the_next_draft(published, admin):
 @pytest.mark.django_db(transaction=True)
 def test_the_headers_in_memory_follow_every_kind_of_change(load, editor):
     def held():
-        found = headers.current()
+        found = header_matrix.current()
         return {pk: sorted(found.by_id[[place]].indices) for place, pk in enumerate(found.ids.tolist())}
 
     def stored():
@@ -116,7 +120,8 @@ def test_the_headers_in_memory_follow_every_kind_of_change(load, editor):
 
 def test_the_summary_and_the_comparison_agree_with_the_export(published, editor):
     one, other, third = list(published.tree.categories)[:3]
-    summary, names = Hierarchy.objects.get().summary, dict(published.tree.by_name())
+    summary = Hierarchy.objects.get().summary
+    names = dict(published.tree.by_name())
     for category, name in names.items():
         assert summary["categories"][str(category)]["decisions"] == sum(
             name in item["categories"] for item in exported().values()
@@ -127,7 +132,8 @@ def test_the_summary_and_the_comparison_agree_with_the_export(published, editor)
         lambda tree: tree.merge(one, other),
         lambda tree: tree.delete(other),
     ):
-        before, old = exported(), placement.published().tree
+        before = exported()
+        old = placement.published().tree
         publish(change)
         changed = {decision(key).pk for key, item in exported().items() if item != before[key]}
         assert set(summaries.changed_decisions(old, placement.published().tree)) == changed != set()
@@ -146,7 +152,8 @@ def test_restoring_a_header_brings_back_the_verdicts_of_its_day(published, edito
     (led,) = published.of_label("Hipoteca")
     first, second = [each for each in published.tree.categories if each != led][:2]
     approve(editor, decision("demo-200"), "Hipoteca", categories={first: True})
-    step, then = decision("demo-200").revisions.first(), exported()["demo-200"]
+    step = decision("demo-200").revisions.first()
+    then = exported()["demo-200"]
     approve(editor, decision("demo-200"), "Penhora", categories={second: True, led: False})
     editor.post(f"/revisions/{step.pk}/restore/{decision('demo-200').version}/")
     assert exported()["demo-200"] == then and decision("demo-200").rejected_ids == []

@@ -5,15 +5,15 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import DatabaseError, transaction
 
 from tests.support import approve, decision, exported, row, write_rows
-from verbetacao.ahead import SecondProcess
-from verbetacao.corpus import batches, importing, merging
+from verbetacao.core.errors import UserError
+from verbetacao.core.prefetching import SecondProcess
 from verbetacao.corpus.models import Acordao, Change, Revision, Source, Verbete
-from verbetacao.corpus.reading.files import examine
-from verbetacao.corpus.reading.records import Options
-from verbetacao.errors import UserError
+from verbetacao.imports import batches, importing, merging
+from verbetacao.imports.reading.files import examine
+from verbetacao.imports.reading.records import Options
 from verbetacao.jobs.models import Job
 from verbetacao.jobs.running import execute, run_here
-from verbetacao.learning.examples import training_set
+from verbetacao.learning.training.examples import training_set
 
 TEXT = "A retificação da área depende da anuência de todos os confrontantes do imóvel."
 
@@ -106,7 +106,9 @@ def test_spellings_are_one_verbete_shown_in_the_commonest(load):
 
 
 def test_an_interrupted_import_keeps_whole_batches_and_finishes_when_run_again(load, monkeypatch):
-    rows, real, calls = [row(number, f"Verbete {number}") for number in range(5)], merging.insert, []
+    rows = [row(number, f"Verbete {number}") for number in range(5)]
+    real = merging.insert
+    calls = []
 
     def failing(sources):
         calls.extend(each for each in sources if isinstance(each, Source))
@@ -200,7 +202,8 @@ def test_a_row_that_seals_a_decision_does_so_even_without_its_text(load, ementa)
 
 
 def test_imports_are_undone_newest_first_with_their_source_cells(load):
-    first, second = load(row(1, "A", nota="a"))["job"], load(row(1, "B", nota="b"))["job"]
+    first = load(row(1, "A", nota="a"))["job"]
+    second = load(row(1, "B", nota="b"))["job"]
     run_here("undo-import", job=second.pk)
     assert Source.objects.get().row["nota"] == "a"
     assert run_here("undo-import", job=first.pk).result["removed"] == 1

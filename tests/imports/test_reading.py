@@ -9,10 +9,11 @@ import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from verbetacao.corpus.reading import columns, dates, tables, values
-from verbetacao.corpus.reading.files import examine
-from verbetacao.corpus.reading.records import Options
-from verbetacao.errors import UserError
+from verbetacao.core.errors import UserError
+from verbetacao.core.tables import files
+from verbetacao.imports.reading import columns, dates, values
+from verbetacao.imports.reading.files import examine
+from verbetacao.imports.reading.records import Options
 
 TABLE = [
     ["id", "data", "verbetacao", "ementa"],
@@ -86,7 +87,7 @@ def test_a_spreadsheet_is_read_with_its_own_dates_and_numbers(read):
 
 def test_utf8_stays_utf8_however_odd_its_characters_or_late_its_first_accent(read, monkeypatch):
     assert read("ementa\nPenhora \x96 averbação \x93\x94\n")[0].values["ementa"] == "Penhora – averbação “”"
-    monkeypatch.setattr(tables, "SAMPLE", 64)
+    monkeypatch.setattr(files, "SAMPLE", 64)
     assert read("ementa\n" + "penhora\n" * 20 + "averbação\n")[-1].values["ementa"] == "averbação"
 
 

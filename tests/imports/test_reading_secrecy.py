@@ -7,9 +7,9 @@ import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from verbetacao.corpus.reading.files import examine
-from verbetacao.corpus.reading.records import Options
-from verbetacao.errors import UserError
+from verbetacao.core.errors import UserError
+from verbetacao.imports.reading.files import examine
+from verbetacao.imports.reading.records import Options
 
 NAMES = [
     "Segredo de Justiça (S/N)",

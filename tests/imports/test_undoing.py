@@ -3,8 +3,8 @@ from itertools import permutations
 import pytest
 
 from tests.support import approve, decision, exported, row, undo, write_rows
-from verbetacao.corpus import batches, importing
 from verbetacao.corpus.models import Acordao
+from verbetacao.imports import batches, importing
 from verbetacao.jobs import queueing
 from verbetacao.jobs.models import Job
 from verbetacao.jobs.running import execute, run_here

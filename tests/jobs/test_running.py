@@ -1,8 +1,8 @@
 import pytest
 from django.db import connection
 
-from verbetacao.database import Lock
-from verbetacao.errors import ConflictError, UserError
+from verbetacao.core.db.locks import Lock
+from verbetacao.core.errors import ConflictError, UserError
 from verbetacao.jobs import queueing, running
 from verbetacao.jobs.kinds import KINDS, Kind
 from verbetacao.jobs.models import Job, State

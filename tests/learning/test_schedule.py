@@ -9,12 +9,13 @@ from verbetacao.jobs.models import Job
 from verbetacao.jobs.running import execute
 from verbetacao.jobs.schedules import nightly, start_overdue
 from verbetacao.jobs.tasks import start_job
-from verbetacao.learning import schedule
+from verbetacao.learning.training import schedule
 
 
 def test_the_nightly_training_runs_once_and_only_when_enough_has_changed(transactional_db, trained, admin):
     admin.post("/admin/models/", {"enabled": "on", "at": "03:30", "weekdays": [1], "min_changes": 2})
-    periodic, next_run = schedule.task(), timezone.localtime(schedule.Schedule.load().next_run)
+    periodic = schedule.task()
+    next_run = timezone.localtime(schedule.Schedule.load().next_run)
     assert (next_run.isoweekday(), next_run.time(), str(periodic.crontab.timezone)) == (
         1,
         time(3, 30),

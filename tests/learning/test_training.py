@@ -7,15 +7,16 @@ from django.core.management import call_command
 
 from classifier.records import Document
 from tests.support import approve, decision, demo_rows, row, write_rows
+from verbetacao.core.errors import UserError
 from verbetacao.corpus.corrections import correct
 from verbetacao.corpus.models import PENDING, Acordao
-from verbetacao.errors import UserError
 from verbetacao.jobs.models import Job
 from verbetacao.jobs.running import run_here
-from verbetacao.learning import promotion, serving
-from verbetacao.learning.evidence import grounds
-from verbetacao.learning.examples import training_set
 from verbetacao.learning.models import ModelVersion, Policy, Suggestion, Verdict
+from verbetacao.learning.suggesting import serving
+from verbetacao.learning.suggesting.evidence import grounds
+from verbetacao.learning.training import promotion
+from verbetacao.learning.training.examples import training_set
 
 
 def current():
@@ -43,7 +44,8 @@ def test_with_no_vocabulary_the_messages_say_what_to_import(db):
 
 
 def test_a_model_trained_on_scrambled_headers_is_refused(trained, load):
-    good, rows = current(), [each for each in demo_rows() if each["verbetacao"]]
+    good = current()
+    rows = [each for each in demo_rows() if each["verbetacao"]]
     headers = [each["verbetacao"] for each in rows]
     random.Random(0).shuffle(headers)
     load(*(each | {"verbetacao": header} for each, header in zip(rows, headers, strict=True)))
@@ -85,7 +87,7 @@ def test_a_verbete_created_today_is_suggested_today(trained, editor):
     approve(editor, decision("demo-200"), "Multipropriedade hoteleira")
     engine = serving.engine()
     proposal = engine.propose([Document("A multipropriedade hoteleira exige matrícula própria.")])[0]
-    assert "Multipropriedade hoteleira" in [engine.terms.label(verbete) for verbete, _ in proposal.ranked[:3]]
+    assert "Multipropriedade hoteleira" in [engine.vocabulary.label(verbete) for verbete, _ in proposal.ranked[:3]]
 
 
 def test_a_decision_made_secret_after_training_is_no_longer_evidence(trained, editor):
@@ -101,7 +103,8 @@ def test_a_decision_made_secret_after_training_is_no_longer_evidence(trained, ed
 
 
 def test_suggest_stores_nothing_and_ignores_the_files_verbetes(trained, tmp_path):
-    text, stored = "Cancelamento de hipoteca pela quitação.", Acordao.objects.count()
+    text = "Cancelamento de hipoteca pela quitação."
+    stored = Acordao.objects.count()
     source = write_rows(tmp_path / "in.jsonl", [row(7, ementa=text), row(8, "Doação", ementa=text)])
     call_command("suggest", source, output=tmp_path / "out.jsonl")
     plain, hinted = map(json.loads, (tmp_path / "out.jsonl").read_text().splitlines())

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from verbetacao.errors import UserError
-from verbetacao.local import archives
+from verbetacao.core.errors import UserError
+from verbetacao.local.backups import archives
 from verbetacao.local.clients import cause
 
 RELEASED = gzip.decompress((Path(__file__).parents[1] / "upgrade/release/backup.tar.gz").read_bytes())

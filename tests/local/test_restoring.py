@@ -14,11 +14,11 @@ from django.test import Client
 from docs.mirror import catch_up
 from verbetacao.accounts.models import Token, User
 from verbetacao.accounts.tokens import create_token, revoke_token
-from verbetacao.corpus import vocabulary
+from verbetacao.corpus.vocabulary import current_vocabulary
 from verbetacao.corpus.corrections import correct
 from verbetacao.corpus.models import PUBLISHED, Acordao
-from verbetacao.errors import UserError
-from verbetacao.local import restoring
+from verbetacao.core.errors import UserError
+from verbetacao.local.backups import restoring
 
 def client(token):
     return Client(headers={{"host": "localhost", "authorization": f"Bearer {{token}}"}})
@@ -44,7 +44,7 @@ def restore(path):
     except UserError as error:
         return str(error)
     finally:
-        vocabulary.forget()
+        forget_vocabulary()
 
 restore({str(BACKUP)!r})
 call_command("backup", "before.tar")

@@ -17,7 +17,8 @@ def colleague(client_of):
 
 def test_approving_publishes_the_header_records_the_rejection_and_moves_on(trained, editor):
     card = next_card(editor)["card"]
-    acordao, dropped = Acordao.objects.get(uuid=card["uuid"]), card["header"][-1]
+    acordao = Acordao.objects.get(uuid=card["uuid"])
+    dropped = card["header"][-1]
     assert acordao.source_id not in exported()
     header = [*card["header"][:-1], {"label": "Termo novo", "qualifies": True}]
     answer = call(
@@ -95,7 +96,8 @@ def test_a_flag_moves_a_decision_to_the_colleagues_queue_until_it_is_approved(lo
 
 
 def test_a_pasted_ementa_is_stored_only_when_saved(trained, editor):
-    text, stored = "Cancelamento de hipoteca pela quitação.", Acordao.objects.count()
+    text = "Cancelamento de hipoteca pela quitação."
+    stored = Acordao.objects.count()
     card = call(editor, "move", text=text, place=place()).json()["card"]
     assert Acordao.objects.count() == stored
     saved = call(editor, "approve", text=text, submission=submission(card)).json()["saved"]
@@ -137,7 +139,8 @@ def test_a_header_that_contradicts_its_text_is_doubted_until_an_editor_looks_aga
 
 
 def test_the_dashboard_counts_by_editor_and_by_model(trained, editor, colleague):
-    whole, cut = next_card(editor)["card"], next_card(colleague)["card"]
+    whole = next_card(editor)["card"]
+    cut = next_card(colleague)["card"]
     call(editor, "approve", uuid=whole["uuid"], submission=submission(whole, seconds=4))
     call(colleague, "approve", uuid=cut["uuid"], submission=submission(cut, seconds=10, header=[{"label": "Outro"}]))
     page = editor.get("/dashboard/").context

@@ -16,7 +16,7 @@ from django.test import Client
 from verbetacao.accounts.models import User
 from verbetacao.corpus.models import Revision
 from verbetacao.corpus.secrecy.models import Hold, Seal
-from verbetacao.curation import placement
+from verbetacao.hierarchy import placement
 from verbetacao.learning.models import ModelVersion
 
 def get(path, token={EXPECTED["token"]!r}):

@@ -5,14 +5,16 @@ from hypothesis import strategies as st
 
 from classifier.records import Document
 from tests.support import approve, decision, exported, row
-from verbetacao.corpus import spellings, vocabulary
-from verbetacao.corpus.completion import complete
+from verbetacao.catalog.skos import as_skos
+from verbetacao.core.errors import UserError
+from verbetacao.corpus import spellings
 from verbetacao.corpus.models import Acordao, Change, Verbete
-from verbetacao.curation import editing, exporting, proposals
-from verbetacao.curation.models import EditKind, VocabularyEdit
-from verbetacao.errors import UserError
+from verbetacao.corpus.vocabulary import current_vocabulary
 from verbetacao.jobs.running import run_here
-from verbetacao.learning import serving
+from verbetacao.learning.suggesting import serving
+from verbetacao.vocabulary import duplicates, editing, exporting
+from verbetacao.vocabulary.autocomplete import complete
+from verbetacao.vocabulary.models import EditKind, VocabularyEdit
 
 
 def pk(label):
@@ -78,25 +80,27 @@ def test_synonyms_are_found_and_a_retired_verbete_is_not(load):
     load(row(1, "Fiador. Penhora"))
     editing.describe(pk("Fiador"), ["Garante"], "Quem presta fiança.", None)
     editing.mark(pk("Penhora"), EditKind.RETIRE, None)
-    assert [(each.verbete, each.synonym) for each in complete("garan", vocabulary.current())] == [
+    assert [(each.verbete, each.synonym) for each in complete("garan", current_vocabulary())] == [
         (pk("Fiador"), "Garante")
     ]
-    assert not complete("penhora", vocabulary.current()) and headers() == ["Fiador. Penhora."]
+    assert not complete("penhora", current_vocabulary()) and headers() == ["Fiador. Penhora."]
 
 
 def test_the_model_follows_a_merge_without_retraining(trained):
     editing.merge(pk("Hipoteca"), pk("Penhora"), None)
-    engine, document = serving.engine(), Document("Cancelamento de hipoteca pela quitação.")
+    engine = serving.engine()
+    document = Document("Cancelamento de hipoteca pela quitação.")
     proposal = engine.propose([document])[0]
     assert pk("Penhora") in proposal.proposed and "Hipoteca" not in [
-        engine.terms.label(each) for each, _ in proposal.ranked
+        engine.vocabulary.label(each) for each, _ in proposal.ranked
     ]
     assert engine.explain(document, [pk("Penhora")])[pk("Penhora")].passages
 
 
 def test_an_edit_first_shows_how_many_headers_it_touches(load, admin):
     load(row(1, "A"), row(2, "A. B"))
-    address, form = f"/vocabulary/verbetes/{pk('A')}/edit/", {"action": "merge", "label": "b"}
+    address = f"/vocabulary/verbetes/{pk('A')}/edit/"
+    form = {"action": "merge", "label": "b"}
     assert "This touches 2 headers" in admin.post(address, form).text and not VocabularyEdit.objects.exists()
     admin.post(address, form | {"sure": ""})
     assert headers() == ["B.", "B."]
@@ -104,12 +108,12 @@ def test_an_edit_first_shows_how_many_headers_it_touches(load, admin):
 
 def test_a_dismissed_pair_is_not_proposed_again_unless_that_is_undone(load, admin):
     load(row(1, "Danos. Dano"))
-    (pair,) = proposals.pending()
+    (pair,) = duplicates.pending()
     admin.post(f"/vocabulary/duplicates/{pair.commoner}/{pair.rarer}/", {"dismiss": ""})
-    assert not proposals.pending() and headers() == ["Danos. Dano."]
+    assert not duplicates.pending() and headers() == ["Danos. Dano."]
     assert 'name="reconsider"' in admin.get("/vocabulary/duplicates/").text
     admin.post(f"/vocabulary/duplicates/{pair.rarer}/{pair.commoner}/", {"reconsider": ""})
-    assert proposals.pending() == [pair]
+    assert duplicates.pending() == [pair]
 
 
 @settings(max_examples=25)
@@ -126,11 +130,10 @@ def test_no_sequence_of_edits_loses_a_header_entry(load, steps):
         load(row(1, "A – x. B – x. C"), row(2, "B. A. D – x"), row(3, "C – a. D"))
         original = dict(Acordao.objects.values_list("pk", "header"))
         for action, one, other in steps:
-            live, done = (
-                list(Verbete.objects.filter(successors=[]).order_by("pk")),
-                list(VocabularyEdit.objects.filter(undone_at=None)),
-            )
-            first, second = live[one % len(live)], live[other % len(live)]
+            live = list(Verbete.objects.filter(successors=[]).order_by("pk"))
+            done = list(VocabularyEdit.objects.filter(undone_at=None))
+            first = live[one % len(live)]
+            second = live[other % len(live)]
             try:
                 match action:
                     case "merge":
@@ -145,10 +148,10 @@ def test_no_sequence_of_edits_loses_a_header_entry(load, steps):
                         editing.undo(done[one % len(done)].pk, None)
             except UserError:
                 continue
-            terms = vocabulary.current()
+            vocabulary = current_vocabulary()
             for acordao in Acordao.objects.all():
                 assert acordao.header == [
-                    [now, *rest] for verbete, *rest in original[acordao.pk] for now in terms.resolve(verbete)
+                    [now, *rest] for verbete, *rest in original[acordao.pk] for now in vocabulary.resolve(verbete)
                 ]
             assert all(each.uses == editing.holders(each.pk).count() for each in Verbete.objects.all())
         for edit in VocabularyEdit.objects.filter(undone_at=None):
@@ -176,7 +179,7 @@ def imported(db, tmp_path):
 )
 def test_a_plain_list_is_enough_to_suggest(imported, content):
     imported(content, "cp1252")
-    assert list(vocabulary.current().offered.values()) == ["Usucapião", "Art. 5, II"]
+    assert list(current_vocabulary().offered.values()) == ["Usucapião", "Art. 5, II"]
     run_here("train")
     engine = serving.engine()
     assert engine.version.knows_little and engine.propose([Document("Pedido de usucapião.")])[0].proposed == {
@@ -203,7 +206,8 @@ def test_our_skos_reloads_to_the_same_thing(imported, syntax):
             'codigo;termo;pai;sinonimos;nota\n1;Civil;;;\n2;Reais;;;\n3;"Posse ""<velha>""";1|2;Detenção;Uma nota.\n'
         )
         editing.mark(pk("Reais"), EditKind.RETIRE, None)
-        skos, before = exporting.as_skos(syntax), exporting.descriptors()
+        skos = as_skos(syntax)
+        before = exporting.descriptors()
         transaction.set_rollback(True)
     imported(skos.decode())
 

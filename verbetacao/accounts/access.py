@@ -11,7 +11,7 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
 from verbetacao.accounts.models import Role, User
-from verbetacao.web import json_response, wants_json
+from verbetacao.core.web import json_response, wants_json
 
 View = TypeVar("View", bound=Callable[..., Any])
 ANYONE = 0

@@ -4,7 +4,7 @@ import secrets
 from django.utils import timezone
 
 from verbetacao.accounts.models import Scope, Token
-from verbetacao.database import scalar
+from verbetacao.core.db.queries import scalar
 
 
 def _digest(secret: str) -> str:

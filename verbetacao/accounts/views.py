@@ -11,9 +11,9 @@ from verbetacao.accounts.access import for_admins, for_anyone
 from verbetacao.accounts.forms import SetupForm, TokenForm, UserForm
 from verbetacao.accounts.models import Role, Token, User
 from verbetacao.accounts.tokens import create_token, revoke_token
-from verbetacao.database import Lock, exclusively
-from verbetacao.errors import UserError
-from verbetacao.web import posted
+from verbetacao.core.db.locks import Lock, exclusively
+from verbetacao.core.errors import UserError
+from verbetacao.core.web import posted
 
 
 @for_anyone
@@ -66,7 +66,8 @@ def _show_link(request: HttpRequest, person: User) -> HttpResponse:
 @for_admins
 @never_cache
 def tokens(request: HttpRequest) -> HttpResponse:
-    form, secret = TokenForm(posted(request)), None
+    form = TokenForm(posted(request))
+    secret = None
     if form.is_valid():
         form, secret = TokenForm(), create_token(**form.cleaned_data)
     return render(request, "accounts/tokens.html", {"form": form, "secret": secret, "tokens": Token.objects.all()})

@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
-from ontology.folding import fold
+from ontology.text.folding import fold
 from verbetacao.accounts.models import User
 from verbetacao.api import schemas
 from verbetacao.api.base import Endpoint, FileEndpoint, PageQuery, next_page, paged, parameters, take
@@ -19,10 +19,10 @@ from verbetacao.api.receiving import Sending, receive
 from verbetacao.catalog.downloads import download
 from verbetacao.catalog.export import FORMATS, Exporter
 from verbetacao.catalog.search import search
+from verbetacao.core.db.queries import snapshot
 from verbetacao.corpus.models import MAX_LABEL, PUBLISHED, Acordao, Change, SiteState
-from verbetacao.corpus.reading.records import MAX_FIELD
 from verbetacao.corpus.writes import last_change
-from verbetacao.database import snapshot
+from verbetacao.imports.reading.records import MAX_FIELD
 
 MOST_PASSED_OVER = 20_000
 
@@ -61,7 +61,8 @@ class Acordaos(Endpoint):
     @snapshot()
     def get(self, request: Request) -> Response:
         """Approved decisions, in the order that they were added. Secret and withdrawn ones are never among them."""
-        asked, exporter = parameters(ListQuery, request), Exporter()
+        asked = parameters(ListQuery, request)
+        exporter = Exporter()
         return paged(request, exporter.rows(_found(asked, exporter)), asked, exporter.item)
 
     @extend_schema(

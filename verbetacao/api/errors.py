@@ -8,15 +8,18 @@ from rest_framework import exceptions
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from verbetacao.errors import UserError
+from verbetacao.core.errors import UserError
 
 
 class Unavailable(exceptions.APIException):
-    status_code, default_code = 503, "no_model"
+    status_code = 503
+    default_code = "no_model"
 
 
 class TooLarge(exceptions.APIException):
-    status_code, default_code, default_detail = 413, "too_large", "The request is over the limit of 20 MB."
+    status_code = 413
+    default_code = "too_large"
+    default_detail = "The request is over the limit of 20 MB."
 
 
 def _flat(detail: Any, path: tuple[str, ...]) -> Iterator[dict[str, str | None]]:

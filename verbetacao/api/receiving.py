@@ -9,14 +9,14 @@ from rest_framework.exceptions import ValidationError
 from verbetacao.accounts.models import User
 from verbetacao.api import schemas
 from verbetacao.api.base import checked
-from verbetacao.corpus.batches import prepare
-from verbetacao.corpus.merging import Merger
+from verbetacao.core.tables.json_rows import as_row, parsed
 from verbetacao.corpus.models import MAX_EMENTA, MAX_HEADER, MAX_LABEL
-from verbetacao.corpus.outcomes import Outcome, Result
-from verbetacao.corpus.reading.arguments import EXPORTED_NAMES
-from verbetacao.corpus.reading.documents import as_row, parsed
-from verbetacao.corpus.reading.records import MAX_FIELD, Reader, Record
 from verbetacao.corpus.writes import plain
+from verbetacao.imports.batches import prepare
+from verbetacao.imports.merging import Merger
+from verbetacao.imports.outcomes import Outcome, Result
+from verbetacao.imports.reading.arguments import EXPORTED_NAMES
+from verbetacao.imports.reading.records import MAX_FIELD, Reader, Record
 from verbetacao.jobs.queueing import enqueue
 
 MOST_POSTED = 1000

@@ -7,19 +7,20 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from classifier.records import Document
-from ontology.cleaning import clean
-from ontology.header import write
+from ontology.headers.grammar import write
+from ontology.text.cleaning import clean
 from verbetacao.accounts.models import Scope
 from verbetacao.api import schemas
 from verbetacao.api.base import Endpoint, checked
 from verbetacao.api.errors import Unavailable
 from verbetacao.corpus.models import MAX_EMENTA, Preferences
-from verbetacao.corpus.reading.records import MAX_FIELD
-from verbetacao.learning import serving
-from verbetacao.learning.evidence import grounds
-from verbetacao.learning.lines import line
+from verbetacao.imports.reading.records import MAX_FIELD
+from verbetacao.learning.suggesting import serving
+from verbetacao.learning.suggesting.answers import line
+from verbetacao.learning.suggesting.evidence import grounds
 
-MOST_TEXTS, MOST_CHARACTERS = 200, 2 * MAX_EMENTA
+MOST_TEXTS = 200
+MOST_CHARACTERS = 2 * MAX_EMENTA
 TEXT = schemas.shape(
     "Text",
     ementa=schemas.text(max_length=MAX_EMENTA, allow_blank=False),
@@ -57,7 +58,8 @@ class Suggestions(Endpoint):
         documents = [
             Document(clean(each["ementa"]), each.get("tribunal", ""), each.get("data")) for each in asked["texts"]
         ]
-        style, results = Preferences.load().style, []
+        style = Preferences.load().style
+        results = []
         for document, proposal in zip(documents, engine.propose(documents), strict=True):
             result: dict[str, Any] = {"ementa": document.text} | line(engine, proposal, style)
             verbetes = [verbete for verbete, _ in proposal.ranked]
@@ -71,7 +73,7 @@ class Suggestions(Endpoint):
                     {
                         "uuid": each.uuid,
                         "id": each.source_id,
-                        "verbetacao": write(engine.terms.groups(each.header), style),
+                        "verbetacao": write(engine.vocabulary.groups(each.header), style),
                     }
                     for each in similar
                 ]

@@ -6,13 +6,15 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from ontology.folding import label_key
+from ontology.text.folding import label_key
 from verbetacao.api import schemas
 from verbetacao.api.base import Endpoint, FileEndpoint, PageQuery, next_page, parameters
+from verbetacao.catalog.skos import as_skos
+from verbetacao.core.db.queries import snapshot
+from verbetacao.core.web import attachment
 from verbetacao.corpus.models import Verbete
-from verbetacao.curation import exporting, placement, withholding
-from verbetacao.database import snapshot
-from verbetacao.web import attachment
+from verbetacao.hierarchy import placement, withholding
+from verbetacao.vocabulary import exporting
 
 
 class VerbeteQuery(PageQuery):
@@ -29,7 +31,8 @@ class Verbetes(Endpoint):
     @snapshot()
     def get(self, request: Request) -> Response:
         """The vocabulary. A merged verbete appears among the synonyms of the one that it became."""
-        asked, hierarchy = parameters(VerbeteQuery, request), placement.published()
+        asked = parameters(VerbeteQuery, request)
+        hierarchy = placement.published()
         rest = [each for each in exporting.descriptors() if int(each.ref) > asked["cursor"]]
         if wanted := label_key(asked.get("q", "")):
             rest = [each for each in rest if any(wanted in label_key(name) for name in (each.label, *each.synonyms))]
@@ -54,7 +57,8 @@ class Hierarchy(Endpoint):
     )
     def get(self, request: Request) -> Response:
         """The published categories and their concepts. Empty until an admin publishes a hierarchy."""
-        hierarchy, concepts = placement.published(), defaultdict(list)
+        hierarchy = placement.published()
+        concepts = defaultdict(list)
         if not hierarchy:
             return Response({"version": None, "categories": []})
         tree = withholding.public_tree(hierarchy.tree)
@@ -73,4 +77,4 @@ class Skos(FileEndpoint):
     )
     def get(self, request: Request) -> HttpResponse:
         """The vocabulary as SKOS, with each published category as a collection."""
-        return attachment("verbetes.ttl", exporting.as_skos(), "text/turtle; charset=utf-8")
+        return attachment("verbetes.ttl", as_skos(), "text/turtle; charset=utf-8")

@@ -1,1 +1,1 @@
-"""Search, browsing and export."""
+"""Searching, browsing and exporting the decisions and the verbetes."""

@@ -8,8 +8,8 @@ from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
 from verbetacao.catalog.export import FORMATS, Exporter
+from verbetacao.core.db.queries import snapshot
 from verbetacao.corpus.models import PUBLISHED, VISIBLE, Acordao
-from verbetacao.database import snapshot
 
 
 def exportable(filters: Mapping[str, Any]) -> Q:

@@ -10,12 +10,12 @@ from django.db.models import QuerySet
 from django.db.models.fields.json import KeyTransform
 from django.utils.translation import gettext as _
 
-from ontology.header import write
-from verbetacao.corpus import vocabulary
+from ontology.headers.grammar import write
+from verbetacao.core.errors import UserError
+from verbetacao.core.spreadsheets import csv_file, csv_lines
 from verbetacao.corpus.models import VISIBLE, Acordao, Preferences
-from verbetacao.curation import placement
-from verbetacao.errors import UserError
-from verbetacao.spreadsheets import csv_file, csv_lines
+from verbetacao.corpus.vocabulary import current_vocabulary
+from verbetacao.hierarchy import placement
 
 # In the order of Kollemata's own export, and then ours.
 COLUMNS = (
@@ -51,7 +51,8 @@ _READ = (
     "category_verdicts",
     "provenance",
 )
-XLSX_CELL, XLSX_ROWS = 32_767, 1_048_575
+XLSX_CELL = 32_767
+XLSX_ROWS = 1_048_575
 CHUNK = 500
 
 Item = dict[str, Any]
@@ -62,7 +63,7 @@ class Exporter:
         preferences = Preferences.load()
         self.style = preferences.style
         self.extra = preferences.exported_columns
-        self.terms = vocabulary.current()
+        self.vocabulary = current_vocabulary()
         self.hierarchy = placement.published()
 
     def rows(self, acordaos: QuerySet[Acordao]) -> QuerySet[Acordao, dict[str, Any]]:
@@ -71,7 +72,7 @@ class Exporter:
         return acordaos.filter(VISIBLE).values(*_READ, **extra)
 
     def item(self, row: dict[str, Any]) -> Item:
-        groups = self.terms.groups(row["header"])
+        groups = self.vocabulary.groups(row["header"])
         return {
             "uuid": str(row["uuid"]),
             "id": row["source_id"],
@@ -80,10 +81,10 @@ class Exporter:
             "url": row["url"],
             "ementa": row["ementa"],
             "verbetacao": write(groups, self.style),
-            "verbetes": [self.terms.label(verbete) for verbete in row["verbete_ids"]],
+            "verbetes": [self.vocabulary.label(verbete) for verbete in row["verbete_ids"]],
             "groups": groups,
             "categories": self.hierarchy.names(
-                self.hierarchy.of_decision(row["verbete_ids"], row["category_verdicts"], self.terms)
+                self.hierarchy.of_decision(row["verbete_ids"], row["category_verdicts"], self.vocabulary)
             )
             if self.hierarchy
             else [],

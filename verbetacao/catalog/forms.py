@@ -5,10 +5,10 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from ontology.cleaning import clean, one_line
+from ontology.text.cleaning import clean, one_line
 from verbetacao.corpus.models import MAX_EMENTA, Acordao, Preferences, Revision
-from verbetacao.corpus.reading.records import MAX_FIELD
 from verbetacao.corpus.writes import plain
+from verbetacao.imports.reading.records import MAX_FIELD
 
 
 def checked_ementa(text: str) -> str:

@@ -5,11 +5,11 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from ontology.header import write
+from ontology.headers.grammar import write
 from verbetacao.corpus.models import Acordao, Revision
 from verbetacao.corpus.secrecy.models import Settlement
 from verbetacao.corpus.vocabulary import Vocabulary
-from verbetacao.curation import placement
+from verbetacao.hierarchy import placement
 
 SHOWN = (
     "header",
@@ -35,9 +35,9 @@ class Step:
     rejected: list[str]
 
 
-def _in_words(name: str, value: Any, terms: Vocabulary) -> str:
+def _in_words(name: str, value: Any, vocabulary: Vocabulary) -> str:
     if name == "header":
-        return write(terms.groups(value or []))
+        return write(vocabulary.groups(value or []))
     if isinstance(value, bool):
         return _("yes") if value else _("no")
     return str(value or "")
@@ -53,11 +53,11 @@ def _verdicts(revision: Revision) -> str:
     return "; ".join(marked) or _("Those that its verbetes lead to")
 
 
-def step(revision: Revision, terms: Vocabulary) -> Step:
+def step(revision: Revision, vocabulary: Vocabulary) -> Step:
     changes = [
         (
             str(_NAMES[name]),
-            *(_in_words(name, side.get(name), terms) for side in (revision.before, revision.after)),
+            *(_in_words(name, side.get(name), vocabulary) for side in (revision.before, revision.after)),
         )
         for name in SHOWN
         if name in revision.after
@@ -68,4 +68,4 @@ def step(revision: Revision, terms: Vocabulary) -> Step:
         changes.append((_("Why, for the record"), "", because))
     if settlement := revision.details.get("settlement"):
         changes.append((_("Why, for the record"), "", str(Settlement(settlement).label)))
-    return Step(revision, changes, [terms.label(verbete) for verbete in revision.details.get("rejected", [])])
+    return Step(revision, changes, [vocabulary.label(verbete) for verbete in revision.details.get("rejected", [])])

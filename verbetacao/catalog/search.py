@@ -11,18 +11,20 @@ from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext_lazy as _
 
-from ontology.folding import label_key, words
+from ontology.text.folding import label_key, words
 from verbetacao.accounts.models import User
-from verbetacao.corpus import spellings, vocabulary
+from verbetacao.core.db.queries import scalar
+from verbetacao.corpus import spellings
 from verbetacao.corpus.indexing import FUNCTION_MARK, digits, joined_lexemes, lexeme, lexemes_of
 from verbetacao.corpus.models import PENDING, VISIBLE, Acordao
-from verbetacao.curation import placement
-from verbetacao.curation.placement import Placement
-from verbetacao.database import scalar
+from verbetacao.corpus.vocabulary import current_vocabulary
+from verbetacao.hierarchy import placement
+from verbetacao.hierarchy.placement import Placement
 from verbetacao.learning.models import Suggestion
 
 NEWEST_FIRST = (F("data").desc(nulls_last=True), F("id").desc())
-EXCERPT, LEAD = 320, 80
+EXCERPT = 320
+LEAD = 80
 MOST_COURTS = 200
 _TERM = re.compile(r'(?P<minus>(?<!\S)-)?(?:["“](?P<phrase>[^"“”]*)["”]?|(?P<word>[^\s"“”]+))')
 _WORD = re.compile(r"[^\W_]+")
@@ -73,7 +75,8 @@ class Query:
         return [word for word in _WORD.finditer(text) if not self.lexemes.isdisjoint(lexemes_of(word[0]))]
 
     def marked(self, text: str) -> SafeString:
-        pieces, start = [], 0
+        pieces = []
+        start = 0
         for word in self._matches(text):
             pieces += [escape(text[start : word.start()]), f"<mark>{escape(word[0])}</mark>"]
             start = word.end()
@@ -159,11 +162,11 @@ def search(acordaos: QuerySet[Acordao], filters: dict[str, Any]) -> QuerySet[Aco
 
 def _in_hierarchy(filters: dict[str, Any]) -> Q:
     hierarchy = hierarchy_for(filters)
-    terms = vocabulary.current()
+    vocabulary = current_vocabulary()
     if not hierarchy:
         return Q(pk=None)
     if filters.get("concept"):
-        return hierarchy.under_concept(filters["concept"], terms)
+        return hierarchy.under_concept(filters["concept"], vocabulary)
     # A decision that awaits review is in the categories that the model proposes for it.
     proposed = Suggestion.objects.filter(category_ids__contains=[filters["category"]]).values("pk")
-    return hierarchy.in_category(filters["category"], terms) | (PENDING & Q(pk__in=proposed))
+    return hierarchy.in_category(filters["category"], vocabulary) | (PENDING & Q(pk__in=proposed))

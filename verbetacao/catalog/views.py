@@ -6,23 +6,24 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from ontology.header import write
-from ontology.paragraphs import paragraphed
+from ontology.headers.grammar import write
+from ontology.text.paragraphs import paragraphed
 from verbetacao.accounts.access import SignedInRequest, for_admins, for_editors, for_readers
 from verbetacao.catalog import history
 from verbetacao.catalog.downloads import download, export_counts, exportable
 from verbetacao.catalog.export import FORMATS
 from verbetacao.catalog.forms import DetailsForm, PreferencesForm
 from verbetacao.catalog.search import NEWEST_FIRST, Query, SearchForm, courts, hierarchy_for, search, seen_by
-from verbetacao.corpus import corrections, vocabulary
+from verbetacao.core.forms import valid
+from verbetacao.core.web import page_of, posted
+from verbetacao.corpus import corrections
 from verbetacao.corpus.models import Acordao, Preferences, Revision, Source
 from verbetacao.corpus.secrecy.holds import open_holds
+from verbetacao.corpus.vocabulary import current_vocabulary
 from verbetacao.corpus.writes import announce, writing
-from verbetacao.curation import placement, withholding
-from verbetacao.forms import valid
+from verbetacao.hierarchy import placement, withholding
 from verbetacao.jobs.queueing import enqueue
 from verbetacao.learning.models import Suggestion
-from verbetacao.web import page_of, posted
 
 COUNTED = 1000
 
@@ -40,8 +41,12 @@ def browse(request: SignedInRequest) -> HttpResponse:
         concept = tree.concepts.get(filters["concept"])
     found = search(seen_by(user), filters)
     page = page_of(request, found.order_by(*NEWEST_FIRST))
-    query, terms, style = Query.parse(filters["q"]), vocabulary.current(), Preferences.load().style
-    results = [(each, query.marked(write(terms.groups(each.header), style)), query.excerpt(each.body)) for each in page]
+    query = Query.parse(filters["q"])
+    vocabulary = current_vocabulary()
+    style = Preferences.load().style
+    results = [
+        (each, query.marked(write(vocabulary.groups(each.header), style)), query.excerpt(each.body)) for each in page
+    ]
     counts = export_counts(found, filters, most=COUNTED + 1)
     context = {
         "form": form,
@@ -73,17 +78,19 @@ def export(request: SignedInRequest, kind: str) -> HttpResponseBase:
 
 @for_readers
 def acordao(request: SignedInRequest, uuid: UUID) -> HttpResponse:
-    found, terms = get_object_or_404(seen_by(request.user), uuid=uuid), vocabulary.current()
-    style, query = Preferences.load().style, Query.parse(request.GET.get("q", "")[:500])
+    found = get_object_or_404(seen_by(request.user), uuid=uuid)
+    vocabulary = current_vocabulary()
+    style = Preferences.load().style
+    query = Query.parse(request.GET.get("q", "")[:500])
     context = {
         "acordao": found,
-        "header": write(terms.groups(found.header), style),
-        "verbetes": [terms.terms[verbete] for verbete in found.verbete_ids],
+        "header": write(vocabulary.groups(found.header), style),
+        "verbetes": [vocabulary.verbetes[verbete] for verbete in found.verbete_ids],
         "paragraphs": [query.marked(line) for line in paragraphed(found.ementa).splitlines()],
     }
     if hierarchy := placement.serving():
         context["categories"] = hierarchy.names(
-            hierarchy.of_decision(found.verbete_ids, found.category_verdicts, terms)
+            hierarchy.of_decision(found.verbete_ids, found.category_verdicts, vocabulary)
         )
     if request.user.is_editor:
         context["holds"] = dict.fromkeys(map(str, open_holds().filter(acordao=found))) if found.held else {}
@@ -91,7 +98,7 @@ def acordao(request: SignedInRequest, uuid: UUID) -> HttpResponse:
         context["source_cells"] = [cell for cell in source.row.items() if cell[1] not in ("", None)] if source else []
         if stored := None if found.provenance else Suggestion.objects.filter(acordao=found).first():
             context["proposed"] = write(
-                terms.groups(terms.follow(terms.entry(*place) for place in stored.header)), style
+                vocabulary.groups(vocabulary.follow(vocabulary.entry(*place) for place in stored.header)), style
             )
     return render(request, "catalog/acordao.html", context)
 
@@ -109,8 +116,8 @@ def correct(request: SignedInRequest, uuid: UUID) -> HttpResponse:
             # What the editor typed comes back over the decision as it is now; saving again then goes through.
             found.refresh_from_db()
             missed = list(found.revisions.select_related("user")[: max(found.version - version, 1)])
-            terms = vocabulary.current()
-            steps = [history.step(revision, terms) for revision in missed]
+            vocabulary = current_vocabulary()
+            steps = [history.step(revision, vocabulary) for revision in missed]
             context = {"acordao": found, "form": form.rebased(found, missed), "stale": error, "steps": steps}
             return render(request, "catalog/correct.html", context, status=409)
         messages.success(request, _("Saved."))
@@ -125,11 +132,11 @@ def correct(request: SignedInRequest, uuid: UUID) -> HttpResponse:
 def revisions(request: SignedInRequest, uuid: UUID) -> HttpResponse:
     found = get_object_or_404(Acordao.objects, uuid=uuid)
     page = page_of(request, found.revisions.select_related("user"), 50)
-    terms = vocabulary.current()
+    vocabulary = current_vocabulary()
     return render(
         request,
         "catalog/history.html",
-        {"acordao": found, "page": page, "steps": [history.step(each, terms) for each in page]},
+        {"acordao": found, "page": page, "steps": [history.step(each, vocabulary) for each in page]},
     )
 
 

@@ -11,8 +11,8 @@ from typing import IO, Any
 from django import forms
 from django.core.management.base import BaseCommand
 
-from verbetacao.errors import UserError
-from verbetacao.forms import given
+from verbetacao.core.errors import UserError
+from verbetacao.core.forms import given
 
 
 class SiteCommand(BaseCommand):
@@ -47,7 +47,8 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
 def add_form_arguments(parser: ArgumentParser, form: type[forms.Form]) -> None:
     """An option for each field, so that a command and a page take the same values under the same rules."""
     for name, field in form.base_fields.items():
-        flag, usual = f"--{name.replace('_', '-')}", field.widget.attrs.get("placeholder")
+        flag = f"--{name.replace('_', '-')}"
+        usual = field.widget.attrs.get("placeholder")
         description = f"{field.label}. {field.help_text} {f'Default: {usual}' if usual else ''}".replace("%", "%%")
         if isinstance(field, forms.BooleanField):
             parser.add_argument(flag, action=BooleanOptionalAction, help=description)

@@ -1,10 +1,11 @@
-"""Forms whose values go to a function, from a page or from a command."""
+"""Forms whose values go to a function, from a page or from a command, and the fields that several apps use."""
 
 from typing import Any
 
 from django import forms
 
-from verbetacao.errors import UserError
+from ontology.text.cleaning import one_line
+from verbetacao.core.errors import UserError
 
 
 def valid(form: forms.Form) -> dict[str, Any]:
@@ -18,3 +19,20 @@ def valid(form: forms.Form) -> dict[str, Any]:
 def given(form: forms.Form) -> dict[str, Any]:
     """Only the values that were filled in, so that the rest keep their defaults."""
     return {name: value for name, value in valid(form).items() if value not in (None, "", [])}
+
+
+class LinesField(forms.CharField):
+    def __init__(self, rows: int = 4, **options: Any) -> None:
+        super().__init__(required=False, max_length=200_000, widget=forms.Textarea({"rows": rows}), **options)
+
+    def prepare_value(self, value: Any) -> Any:
+        return value if isinstance(value, str | None) else "\n".join(value)
+
+    def clean(self, value: Any) -> list[str]:
+        return list(filter(None, map(one_line, super().clean(value).splitlines())))
+
+
+def whole_number_field(label: Any, usual: object, least: int = 1, most: int = 10**7) -> forms.IntegerField:
+    return forms.IntegerField(
+        label=label, required=False, min_value=least, max_value=most, widget=forms.NumberInput({"placeholder": usual})
+    )

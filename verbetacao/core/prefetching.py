@@ -12,7 +12,7 @@ import django
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from verbetacao.errors import UserError
+from verbetacao.core.errors import UserError
 
 T = TypeVar("T")
 A = TypeVar("A")

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from django.http import HttpResponse
 
-from verbetacao.web import attachment
+from verbetacao.core.web import attachment
 
 _FORMULA = re.compile(r"'*[-+=@\t\r]")
 

@@ -13,7 +13,7 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 
-from verbetacao.errors import ConflictError, UserError
+from verbetacao.core.errors import ConflictError, UserError
 
 T = TypeVar("T")
 LAST_PAGE = 10_000

@@ -1,1 +1,1 @@
-"""Acórdãos, verbetes, headers, their history and the change log; import."""
+"""Acórdãos, verbetes and headers: the one writer, history, secrecy and the search index."""

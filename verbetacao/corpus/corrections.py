@@ -5,11 +5,11 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from verbetacao.accounts.models import User
-from verbetacao.corpus import vocabulary
+from verbetacao.core.errors import ConflictError, UserError
 from verbetacao.corpus.models import Acordao, Action, Provenance, Revision
 from verbetacao.corpus.secrecy.models import SealKind
+from verbetacao.corpus.vocabulary import current_vocabulary
 from verbetacao.corpus.writes import Edit, save, writing
-from verbetacao.errors import ConflictError, UserError
 
 
 class StaleError(ConflictError):
@@ -45,8 +45,9 @@ def body_start(ementa: str, acordao: Acordao) -> int:
 def restore_header(revision: Revision, version: int, user: User) -> None:
     """Put back the header that a revision left, with the verdicts of its day and any verbete merged since replaced."""
     with writing():
-        acordao, terms = unchanged_since(revision.acordao_id, version), vocabulary.current()
-        header = terms.follow(revision.after.get("header", []))
+        acordao = unchanged_since(revision.acordao_id, version)
+        vocabulary = current_vocabulary()
+        header = vocabulary.follow(revision.after.get("header", []))
         if not header:
             raise UserError(_("That step has no header to restore."))
         then = {name: getattr(acordao, name) for name in ("category_verdicts", "rejected_ids")}

@@ -7,8 +7,8 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from ontology.folding import label_key
-from verbetacao.bulk import amend, insert
+from ontology.text.folding import label_key
+from verbetacao.core.db.bulk import amend, insert
 from verbetacao.corpus.indexing import joined_lexemes, lexemes_of
 from verbetacao.corpus.models import Acordao, Revision, Spelling, Verbete
 from verbetacao.corpus.spellings import next_revision
@@ -54,7 +54,7 @@ def ever_typed(steps: QuerySet[Revision]) -> set[Typed]:
 class Recount:
     relabelled: list[int] = field(default_factory=list)  # verbetes that are now shown in another spelling
     reworded: list[int] = field(default_factory=list)  # of those, the ones that are searched by other words
-    sealed_labels_changed: bool = False
+    public_labels_changed: bool = False
 
 
 def apply(usage: Usage) -> Recount:
@@ -100,7 +100,7 @@ def _count_spellings(changed: list[Typed], usage: Usage, spellings: SpellingRows
         row["published"] += usage.published_spellings[typed]
         row["sealed"] = row["sealed"] or typed in usage.sealed
         if was_sealed_alone != (row["sealed"] and not row["published"]):
-            recount.sealed_labels_changed = True
+            recount.public_labels_changed = True
         if "id" in row:
             known.append({name: row[name] for name in ("id", "uses", "published", "sealed")})
         else:

@@ -7,15 +7,17 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from ontology.folding import words
-from ontology.resemblance import sketch
-from ontology.stemming import FUNCTION_WORDS, stem
-from verbetacao.bulk import append
+from ontology.text.folding import words
+from ontology.text.resemblance import sketch
+from ontology.text.stemming import FUNCTION_WORDS, stem
+from verbetacao.core.db.bulk import append
+from verbetacao.core.db.queries import in_batches, scalar
 from verbetacao.corpus.models import Acordao, SearchEntry, Verbete
-from verbetacao.database import in_batches, scalar
 
 # PostgreSQL keeps positions up to 16,383, and a megabyte of distinct words.
-LAST_POSITION, MAX_UNPLACED, LONGEST_WORD = 16_383, 15_000, 30
+LAST_POSITION = 16_383
+MAX_UNPLACED = 15_000
+LONGEST_WORD = 30
 HEADER_POSITIONS = 500
 FUNCTION_MARK = "_"
 _COMPOUND = re.compile(r"(?<![^\W\d_])[^\W\d_]+(?:-[^\W\d_]+)+")

@@ -12,9 +12,10 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from ontology.header import Style, flattened, grouped
+from ontology.headers.grammar import Style, flattened, grouped
+from verbetacao.core.db.queries import Singleton
 from verbetacao.corpus.secrecy.models import SealKind
-from verbetacao.database import CellDecoder, Singleton
+from verbetacao.database import CellDecoder
 
 MAX_LABEL = 1000
 MAX_EMENTA = 1_000_000
@@ -40,7 +41,7 @@ class Verbete(models.Model):
         "self", symmetrical=False, related_name="narrower"
     )
     uses = models.IntegerField(default=0)  # published headers
-    revision = models.BigIntegerField(db_index=True)  # grows whenever `vocabulary.current()` must see a change
+    revision = models.BigIntegerField(db_index=True)  # grows whenever `current_vocabulary()` must see a change
 
     class Meta:
         indexes = (models.Index(fields=["-uses", "id"], name="verbete_by_uses"),)

@@ -5,7 +5,8 @@ from collections import Counter
 from django.db import connection
 from django.db.models import QuerySet
 
-from verbetacao.bulk import amend
+from verbetacao.core.db.bulk import amend
+from verbetacao.core.db.queries import in_batches
 from verbetacao.corpus import indexing
 from verbetacao.corpus.counting import ever_typed
 from verbetacao.corpus.matching import lookup
@@ -13,8 +14,7 @@ from verbetacao.corpus.matching.marks import marks_of
 from verbetacao.corpus.models import PUBLISHED, VISIBLE, Acordao, Action, Revision, SiteState, Spelling
 from verbetacao.corpus.secrecy import hits, seals
 from verbetacao.corpus.secrecy.models import Seal
-from verbetacao.corpus.writes import hide, sealed_labels_changed, writing
-from verbetacao.database import in_batches
+from verbetacao.corpus.writes import hide, public_labels_changed, writing
 
 # Raise it when any of those is made differently. A site with a lower one is rebuilt before its next command.
 INDEX_FORMAT = 1
@@ -33,7 +33,7 @@ def rebuild() -> None:
         for batch in in_batches(hidden):
             seals.keep(batch, user=None)
         apply_seals(Seal.standing.all())
-        sealed_labels_changed.send(None)
+        public_labels_changed.send(None)
         SiteState.objects.update_or_create(pk=1, defaults={"index_format": INDEX_FORMAT})
 
 

@@ -7,11 +7,11 @@ from typing import Any
 
 from django.db.models import Max, Q
 
-from ontology.folding import label_key
-from ontology.header import Groups, flattened
-from verbetacao.bulk import insert
-from verbetacao.corpus import vocabulary
+from ontology.headers.grammar import Groups, flattened
+from ontology.text.folding import label_key
+from verbetacao.core.db.bulk import insert
 from verbetacao.corpus.models import Entry, Spelling, Verbete, tidy
+from verbetacao.corpus.vocabulary import current_vocabulary
 
 
 def next_revision() -> int:
@@ -28,9 +28,9 @@ def find(labels: Iterable[str]) -> dict[str, list[int]]:
     known = Spelling.objects.filter(key__any=list(set(keys.values()))).order_by("uses", "-id")
     by_text: dict[str, list[int]] = {}
     by_key: dict[str, list[int]] = {}
-    terms = cache(vocabulary.current)
+    vocabulary = cache(current_vocabulary)
     for text, key, verbete, successors in known.values_list("text", "key", "verbete", "verbete__successors"):
-        now = terms().resolve(verbete) if successors else [verbete]
+        now = vocabulary().resolve(verbete) if successors else [verbete]
         # The parts of a split verbete inherit its spellings, yet those still mean all of them.
         by_text[text], by_key[key] = (
             max(now, found, key=len) for found in (by_text.get(text, []), by_key.get(key, []))

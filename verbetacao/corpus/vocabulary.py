@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from django.db import connection
 
-from ontology import header as grammar
+from ontology.headers import grammar
 from verbetacao.corpus.models import Entry, Verbete, tidy
 
 
-class Term(NamedTuple):
+class CachedVerbete(NamedTuple):
     id: int
     label: str
     listed: bool
@@ -42,12 +42,12 @@ class Term(NamedTuple):
 class Vocabulary:
     """Two are equal, and share what is cached for either, if they are of one revision."""
 
-    terms: dict[int, Term] = field(default_factory=dict, compare=False)
+    verbetes: dict[int, CachedVerbete] = field(default_factory=dict, compare=False)
     revision: int = 0
 
     def resolve(self, verbete: int) -> list[int]:
         """The verbete itself, or those that it has been merged or split into."""
-        successors = self.terms[verbete].successors
+        successors = self.verbetes[verbete].successors
         return [final for each in successors for final in self.resolve(each)] if successors else [verbete]
 
     def follow(self, header: Iterable[Sequence[Any]]) -> list[Entry]:
@@ -57,11 +57,11 @@ class Vocabulary:
         )
 
     def label(self, verbete: int) -> str:
-        return self.terms[verbete].label
+        return self.verbetes[verbete].label
 
     @cached_property
     def offered(self) -> dict[int, str]:
-        return {term.id: term.label for term in self.terms.values() if term.offered}
+        return {term.id: term.label for term in self.verbetes.values() if term.offered}
 
     def written(self, entry: Sequence[Any]) -> str:
         """The label as it stands in this place: a qualifier that was typed in lower case stays so."""
@@ -87,21 +87,23 @@ class Vocabulary:
 _known = Vocabulary()
 
 
-def current() -> Vocabulary:
+def current_vocabulary() -> Vocabulary:
     global _known
     known = _known
     changed = [
-        Term(*row)
-        for row in Verbete.objects.filter(revision__gt=known.revision).order_by("pk").values_list(*Term._fields)
+        CachedVerbete(*row)
+        for row in Verbete.objects.filter(revision__gt=known.revision)
+        .order_by("pk")
+        .values_list(*CachedVerbete._fields)
     ]
     if changed:
-        known = Vocabulary(known.terms | {term.id: term for term in changed}, max(term.revision for term in changed))
+        known = Vocabulary(known.verbetes | {term.id: term for term in changed}, max(term.revision for term in changed))
         # What a transaction sees may yet be rolled back.
         if not connection.in_atomic_block:
             _known = known
     return known
 
 
-def forget() -> None:
+def forget_vocabulary() -> None:
     global _known
     _known = Vocabulary()

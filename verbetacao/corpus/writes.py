@@ -12,14 +12,14 @@ from django.dispatch import Signal
 from django.utils import timezone
 
 from verbetacao.accounts.models import User
-from verbetacao.bulk import append, insert, update
+from verbetacao.core.db.bulk import append, insert, update
+from verbetacao.core.db.locks import Lock, exclusively
 from verbetacao.corpus import counting, indexing
 from verbetacao.corpus.matching import lookup
 from verbetacao.corpus.matching.marks import ALIAS, IDENTIFYING, marks_of
 from verbetacao.corpus.models import PUBLISHED, Acordao, Action, Change, Provenance, Revision
 from verbetacao.corpus.secrecy import hits, seals
 from verbetacao.corpus.secrecy.models import SealKind
-from verbetacao.database import Lock, exclusively
 
 SEARCHED = {"ementa", "header", "processo", "source_id"}
 HIDING = {*SealKind.values, "held"}
@@ -28,9 +28,9 @@ BY_PEOPLE = (Action.CREATE, Action.APPROVE, Action.CORRECT, Action.RESTORE, Acti
 # History is append-only, so a decision that should never have come is put out of sight, not deleted.
 DISCARDED = {"discarded": True, "withdrawn": True, "held": False, "header": [], "provenance": Provenance.NONE.value}
 
-# Sent inside the transaction, when a label has come to be had by hidden decisions alone, or has ceased to.
+# Sent inside the transaction, when a label may have become public or ceased to be: after a seal, or an edit.
 # Higher apps, which this one cannot call, show words that they took from labels.
-sealed_labels_changed = Signal()
+public_labels_changed = Signal()
 
 
 def writing() -> AbstractContextManager[None]:
@@ -95,8 +95,8 @@ def save(
         announce(Acordao.objects.filter(verbete_ids__overlap=recount.relabelled))
     if recount.reworded:
         indexing.index_again(Acordao.objects.filter(verbete_ids__overlap=recount.reworded))
-    if recount.sealed_labels_changed:
-        sealed_labels_changed.send(None)
+    if recount.public_labels_changed:
+        public_labels_changed.send(None)
     _check_seals(list(filter(_may_meet_a_seal, steps)), action, user, batch, indexed or {})
 
 

@@ -5,14 +5,15 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from verbetacao.charts import Chart, lines
+from verbetacao.core.charts import Chart, lines
 from verbetacao.jobs.models import Job
 
 Row = dict[str, Any]
 
 
 def charts(job: Job) -> list[Chart]:
-    rows, history = job.result.get("rows", []), job.result.get("history")
+    rows = job.result.get("rows", [])
+    history = job.result.get("history")
     return [*(_study(rows) if job.kind == "svm-study" else _grid(rows)), *(_curves(history) if history else ())]
 
 

@@ -6,10 +6,11 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from verbetacao.core.tags import number
+from verbetacao.experiments.forms import FORMS
+from verbetacao.experiments.names import NAMES
 from verbetacao.jobs.models import Job
-from verbetacao.learning.experiments.forms import FORMS, TransformerForm
-from verbetacao.learning.experiments.names import NAMES
-from verbetacao.tags import number
+from verbetacao.learning.forms import TransformerForm
 
 
 @dataclass(frozen=True)

@@ -6,17 +6,17 @@ from django.utils.translation import gettext_noop
 
 from classifier.papers import svm_study, verbert
 from classifier.records import Example
-from ontology.adjustment import TooLittleError
-from ontology.concepts import WordLists
-from ontology.folding import label_key
-from verbetacao.corpus.reading.files import examine
-from verbetacao.corpus.reading.records import Options
-from verbetacao.corpus.uploads import source_path
-from verbetacao.curation import placement
-from verbetacao.errors import UserError
+from ontology.hierarchy.adjustment import TooLittleError
+from ontology.hierarchy.concepts import WordLists
+from ontology.text.folding import label_key
+from verbetacao.core.errors import UserError
+from verbetacao.core.uploads import source_path
+from verbetacao.hierarchy import placement
+from verbetacao.imports.reading.files import examine
+from verbetacao.imports.reading.records import Options
 from verbetacao.jobs.running import Run
-from verbetacao.learning import tuning
-from verbetacao.learning.examples import document_in, training_set
+from verbetacao.learning.encoder import tuning
+from verbetacao.learning.training.examples import document_in, training_set
 
 
 def _too_small(advice: str = "") -> UserError:
@@ -40,7 +40,8 @@ def _data(
                 examples.append(Example(len(examples), document_in(record), list(header)))
     else:
         data = training_set()
-        examples, labels = data.examples, data.labels
+        examples = data.examples
+        labels = data.labels
     if not examples:
         raise _too_small()
     if limit and limit < len(examples):
@@ -59,7 +60,8 @@ def run_verbert(
     **asked: Any,
 ) -> dict[str, Any]:
     grid = verbert.Grid(**(verbert.PAPER_GRID if paper_grid else {}) | asked)
-    rows, working = list(run.job.result.get("rows", [])), placement.working()
+    rows = list(run.job.result.get("rows", []))
+    working = placement.working()
     with tuning.fine_tuning(run) as checkpoint:
         results = verbert.run(
             *_data(run, path, upload, options, limit), grid, working.tree.lists if working else WordLists(), list(rows), checkpoint,
@@ -82,7 +84,8 @@ def run_svm_study(
     limit: int | None = None,
     **asked: Any,
 ) -> dict[str, Any]:
-    study, rows = svm_study.Study(**asked), []
+    study = svm_study.Study(**asked)
+    rows = []
     run.progress(gettext_noop("Reading the decisions"), 0)
     try:
         for row in svm_study.run(*_data(run, path, upload, options, limit), study):

@@ -3,14 +3,15 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from verbetacao.accounts.access import SignedInRequest, for_admins
-from verbetacao.corpus import uploads
-from verbetacao.forms import given
+from verbetacao.core import uploads
+from verbetacao.core.forms import given
+from verbetacao.core.spreadsheets import csv_response
+from verbetacao.experiments import reports
+from verbetacao.experiments.forms import FORMS
 from verbetacao.jobs.models import Job
 from verbetacao.jobs.queueing import enqueue
-from verbetacao.learning.experiments import reports
-from verbetacao.learning.experiments.forms import FORMS, TransformerForm
+from verbetacao.learning.forms import TransformerForm
 from verbetacao.learning.models import Policy
-from verbetacao.spreadsheets import csv_response
 
 
 @for_admins
@@ -28,7 +29,7 @@ def experiments(request: SignedInRequest) -> HttpResponse:
         "always": Policy.load().transformer is not None,
         "jobs": Job.objects.filter(kind__in=[*FORMS, "transformer"]).select_related("user").defer("result", "log")[:20],
     }
-    return render(request, "learning/experiments.html", context)
+    return render(request, "experiments/experiments.html", context)
 
 
 @for_admins

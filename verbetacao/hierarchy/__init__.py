@@ -1,1 +1,1 @@
-"""The vocabulary and the hierarchy of categories: versions, edits and undo."""
+"""Categories: building them, placing verbetes in them, curating them, and their versions."""

@@ -6,14 +6,14 @@ from typing import Any
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from ontology import adjustment
-from ontology.adjustment import Parameters, TooLittleError
-from ontology.concepts import WordLists
-from ontology.succession import inherit
+from ontology.hierarchy import adjustment
+from ontology.hierarchy.adjustment import Parameters, TooLittleError
+from ontology.hierarchy.concepts import WordLists
+from ontology.hierarchy.succession import inherit
 from verbetacao.accounts.models import User
-from verbetacao.curation import placement, summaries, versions
-from verbetacao.curation.models import Hierarchy, Status
-from verbetacao.errors import UserError
+from verbetacao.core.errors import UserError
+from verbetacao.hierarchy import placement, summaries, versions
+from verbetacao.hierarchy.models import Hierarchy, Status
 from verbetacao.jobs.running import Run
 
 REBUILT_AFTER_GROWTH = 2

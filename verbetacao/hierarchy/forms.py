@@ -1,11 +1,9 @@
-from typing import Any
-
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from ontology.adjustment import Variant
-from ontology.cleaning import one_line
-from ontology.clustering import Method
+from ontology.hierarchy.adjustment import Variant
+from ontology.hierarchy.clustering import Method
+from verbetacao.core.forms import LinesField
 
 AUTOMATIC = ("", _("Automatic"))
 METHODS = {
@@ -49,17 +47,6 @@ class BuildForm(forms.Form):
     seed = forms.IntegerField(label=_("Seed"), required=False, min_value=0, max_value=2**31)
 
 
-class LinesField(forms.CharField):
-    def __init__(self, rows: int = 4, **options: Any) -> None:
-        super().__init__(required=False, max_length=200_000, widget=forms.Textarea({"rows": rows}), **options)
-
-    def prepare_value(self, value: Any) -> Any:
-        return value if isinstance(value, str | None) else "\n".join(value)
-
-    def clean(self, value: Any) -> list[str]:
-        return list(filter(None, map(one_line, super().clean(value).splitlines())))
-
-
 class ListsForm(forms.Form):
     stop_words = LinesField(
         14, label=_("Stop words"), help_text=_("Words and place names that never become a concept. One a line.")
@@ -91,14 +78,3 @@ class TreeEditForm(forms.Form):
     target = forms.IntegerField(required=False)
     concept = forms.CharField(required=False)
     parent = forms.CharField(required=False)
-
-
-class VerbeteEditForm(forms.Form):
-    action = forms.ChoiceField(
-        choices=[
-            (each, each) for each in ("rename", "describe", "merge", "split", "part", "retire", "reinstate", "confirm")
-        ]
-    )
-    label = forms.CharField(label=_("Name"), required=False, max_length=2000)
-    lines = LinesField()
-    note = forms.CharField(required=False, max_length=5000)

@@ -31,13 +31,16 @@ _known = Headers()
 
 def current() -> Headers:
     global _known
-    known, last = _known, last_revision()
+    known = _known
+    last = last_revision()
     if last == known.revision:
         return known
-    acordaos, kept = Acordao.objects.filter(PUBLISHED), np.zeros(len(known.ids), bool)
+    acordaos = Acordao.objects.filter(PUBLISHED)
+    kept = np.zeros(len(known.ids), bool)
     if known.revision:
         changed = list(Revision.objects.filter(pk__gt=known.revision).order_by().values_list("acordao", flat=True))
-        acordaos, kept = acordaos.filter(pk__any=changed), ~np.isin(known.ids, changed)
+        acordaos = acordaos.filter(pk__any=changed)
+        kept = ~np.isin(known.ids, changed)
     rows = dict(acordaos.values_list("pk", "verbete_ids"))
     verbetes = np.fromiter(chain.from_iterable(rows.values()), np.int32)
     starts = np.cumsum([0, *map(len, rows.values())], dtype=np.int32)

@@ -7,9 +7,9 @@ from functools import lru_cache
 from django.db.models import BooleanField, Max, Q
 from django.db.models.expressions import RawSQL
 
-from ontology.tree import Tree
+from ontology.hierarchy.tree import Tree
 from verbetacao.corpus.vocabulary import Vocabulary
-from verbetacao.curation.models import Hierarchy, Status
+from verbetacao.hierarchy.models import Hierarchy, Status
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,9 +33,9 @@ class Placement:
                 now[heir] = accepted or now.get(heir, False)
         return now
 
-    def of_decision(self, verbete_ids: Iterable[int], stored: Mapping[str, bool], terms: Vocabulary) -> set[int]:
+    def of_decision(self, verbete_ids: Iterable[int], stored: Mapping[str, bool], vocabulary: Vocabulary) -> set[int]:
         """Those that its verbetes lead to, plus those an editor accepted, less those rejected."""
-        led = {category for verbete in verbete_ids for category in self.of_label(terms.label(verbete))}
+        led = {category for verbete in verbete_ids for category in self.of_label(vocabulary.label(verbete))}
         if not stored:
             return led
         verdicts = self.verdicts(stored)
@@ -44,25 +44,27 @@ class Placement:
     def names(self, categories: Iterable[int]) -> list[str]:
         return sorted(self.tree.categories[category].name for category in categories)
 
-    def members(self, category: int, terms: Vocabulary) -> list[int]:
+    def members(self, category: int, vocabulary: Vocabulary) -> list[int]:
         return [
-            term.id for term in terms.terms.values() if not term.successors and category in self.of_label(term.label)
+            term.id
+            for term in vocabulary.verbetes.values()
+            if not term.successors and category in self.of_label(term.label)
         ]
 
-    def in_category(self, category: int, terms: Vocabulary) -> Q:
+    def in_category(self, category: int, vocabulary: Vocabulary) -> Q:
         """`of_decision`, as a condition on decisions."""
         ids = [str(each) for each in (*self.tree.categories, *self.tree.fates) if self.tree.heir(each) == category]
         accepted, rejected = (Q(pk=None) for _ in range(2))
         for each in ids:
             accepted |= Q(category_verdicts__contains={each: True})
             rejected |= Q(category_verdicts__contains={each: False})
-        return (holding(self.members(category, terms)) & ~rejected) | accepted
+        return (holding(self.members(category, vocabulary)) & ~rejected) | accepted
 
-    def under_concept(self, key: str, terms: Vocabulary) -> Q:
+    def under_concept(self, key: str, vocabulary: Vocabulary) -> Q:
         tree = self.tree
         below = {each for each in tree.concepts if key in tree.path(each)}
         return holding(
-            [term.id for term in terms.terms.values() if not below.isdisjoint(tree.lists.concepts(term.label))]
+            [term.id for term in vocabulary.verbetes.values() if not below.isdisjoint(tree.lists.concepts(term.label))]
         )
 
     def lapsed(self) -> Q:

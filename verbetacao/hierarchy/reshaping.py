@@ -5,14 +5,17 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from ontology.cleaning import one_line
-from ontology.tree import Tree
-from verbetacao.errors import UserError
+from ontology.hierarchy.tree import Tree
+from ontology.text.cleaning import one_line
+from verbetacao.core.errors import UserError
 
 
 def apply(tree: Tree, values: Mapping[str, Any], ticked: Collection[str]) -> str:
     """Returns what to tell the admin, where the page that follows would not show it."""
-    action, name, category, target = values["action"], one_line(values["name"]), values["category"], values["target"]
+    action = values["action"]
+    name = one_line(values["name"])
+    category = values["category"]
+    target = values["target"]
     if action in ("create", "rename") and not name:
         raise UserError(_("A category needs a name."))
     match action:

@@ -8,56 +8,57 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontology.clustering import cohesions
-from ontology.concepts import WordLists
-from ontology.occurrences import Occurrences, association, incidence
-from ontology.tree import Tree
-from verbetacao.corpus import vocabulary
+from ontology.hierarchy.clustering import cohesions
+from ontology.hierarchy.concepts import WordLists
+from ontology.hierarchy.occurrences import Occurrences, association, incidence
+from ontology.hierarchy.tree import Tree
 from verbetacao.corpus.models import PUBLISHED, Acordao
-from verbetacao.corpus.vocabulary import Vocabulary
-from verbetacao.curation import headers
-from verbetacao.curation.placement import Placement
+from verbetacao.corpus.vocabulary import Vocabulary, current_vocabulary
+from verbetacao.hierarchy import header_matrix
+from verbetacao.hierarchy.placement import Placement
 
 EXAMPLES = 5
-MOST_MEASURED, MEASURED_ON = 150, 25_000  # roots of a category, and decisions, for its cohesion
+MOST_MEASURED = 150
+MEASURED_ON = 25_000  # roots of a category, and decisions, for its cohesion
 
 
 def occurrences(lists: WordLists) -> Occurrences:
-    found = headers.current()
-    labels = vocabulary.current().offered
+    found = header_matrix.current()
+    labels = current_vocabulary().offered
     return Occurrences.of(found.matrix(max(labels, default=0) + 1)[:, list(labels)], list(labels.values()), lists)
 
 
 @lru_cache(maxsize=2)
-def _concepts(terms: Vocabulary, lists: WordLists) -> tuple[csr_array, list[str]]:
+def _concepts(vocabulary: Vocabulary, lists: WordLists) -> tuple[csr_array, list[str]]:
     """(verbete ids, concepts), and the concepts' keys."""
-    parts: list[dict[str, str]] = [{}] * (max(terms.terms, default=0) + 1)
-    for term in terms.terms.values():
+    parts: list[dict[str, str]] = [{}] * (max(vocabulary.verbetes, default=0) + 1)
+    for term in vocabulary.verbetes.values():
         parts[term.id] = lists.concepts(term.label)
     keys = list({key for each in parts for key in each})
     return incidence(parts, keys), keys
 
 
-def _leads(tree: Tree, categories: Sequence[int], terms: Vocabulary) -> csr_array:
+def _leads(tree: Tree, categories: Sequence[int], vocabulary: Vocabulary) -> csr_array:
     """(verbete ids, categories): `Tree.place`, for every verbete at once."""
-    concepts, keys = _concepts(terms, tree.lists)
+    concepts, keys = _concepts(vocabulary, tree.lists)
     homes = [[tree.category_of(key)] if key in tree.concepts else [] for key in keys]
     return (concepts @ incidence(homes, categories)).sign()
 
 
 def summarise(tree: Tree) -> dict[str, Any]:
     """As of now, by verbetes alone: editors' verdicts are not counted."""
-    found, terms = headers.current(), vocabulary.current()
-    leads = _leads(tree, list(tree.categories), terms)
+    found = header_matrix.current()
+    vocabulary = current_vocabulary()
+    leads = _leads(tree, list(tree.categories), vocabulary)
     matrix = found.matrix(leads.shape[0])
     by_category = matrix @ leads
     sizes = np.bincount(by_category.indices, minlength=leads.shape[1]).tolist()
 
-    offered = np.fromiter(terms.offered, np.int64)
+    offered = np.fromiter(vocabulary.offered, np.int64)
     by_use = offered[np.argsort(-np.bincount(matrix.indices, minlength=matrix.shape[1])[offered], kind="stable")]
     members = leads[by_use].T.tocsr()
 
-    concepts, keys = _concepts(terms, tree.lists)
+    concepts, keys = _concepts(vocabulary, tree.lists)
     roots = {key: category for category in tree.categories for key in tree.roots(category)[:MOST_MEASURED]}
     sample = matrix[:: matrix.shape[0] // MEASURED_ON + 1]
     groups = np.array(list(roots.values()))
@@ -69,7 +70,7 @@ def summarise(tree: Tree) -> dict[str, Any]:
         return {
             "decisions": sizes[column],
             "verbetes": len(its),
-            "examples": list(map(terms.label, its[:EXAMPLES])),
+            "examples": list(map(vocabulary.label, its[:EXAMPLES])),
             "cohesion": float(cohesion[groups == category].mean()) if (groups == category).sum() > 1 else None,
         }
 
@@ -122,14 +123,15 @@ def difference(old: Tree, new: Tree) -> Difference:
 
 def changed_decisions(old: Tree, new: Tree) -> list[int]:
     """Published decisions whose categories, or their names, differ."""
-    found, terms = headers.current(), vocabulary.current()
+    found = header_matrix.current()
+    vocabulary = current_vocabulary()
     renamed = {
         each
         for each in old.categories.keys() & new.categories.keys()
         if old.categories[each].name != new.categories[each].name
     }
     categories = list(old.categories | new.categories)
-    before, after = (_leads(tree, categories, terms) for tree in (old, new))
+    before, after = (_leads(tree, categories, vocabulary) for tree in (old, new))
     is_renamed = np.isin(categories, list(renamed))
     # Only the categories that differ need looking at.
     differing = np.flatnonzero(abs(before - after).sum(0) + is_renamed)
@@ -140,6 +142,6 @@ def changed_decisions(old: Tree, new: Tree) -> list[int]:
     placements = Placement(0, old), Placement(0, new)
     judged = Acordao.objects.filter(PUBLISHED).exclude(category_verdicts={})
     for pk, verbete_ids, verdicts in judged.values_list("pk", "verbete_ids", "category_verdicts").iterator(10_000):
-        had, has = (each.of_decision(verbete_ids, verdicts, terms) for each in placements)
+        had, has = (each.of_decision(verbete_ids, verdicts, vocabulary) for each in placements)
         (changed.add if had != has or had & renamed else changed.discard)(pk)
     return list(changed)

@@ -11,23 +11,23 @@ from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from ontology.tree import CycleError, Tree
+from ontology.hierarchy.tree import CycleError, Tree
 from verbetacao.accounts.models import User
-from verbetacao.corpus import vocabulary
+from verbetacao.core.db.locks import Lock, exclusively
+from verbetacao.core.errors import ConflictError, UserError
 from verbetacao.corpus.models import Acordao
+from verbetacao.corpus.vocabulary import current_vocabulary
 from verbetacao.corpus.writes import announce, writing
-from verbetacao.curation import headers, placement, summaries, withholding
-from verbetacao.curation.models import Hierarchy, Status
-from verbetacao.database import Lock, exclusively
-from verbetacao.errors import ConflictError, UserError
+from verbetacao.hierarchy import header_matrix, placement, summaries, withholding
+from verbetacao.hierarchy.models import Hierarchy, Status
 
 UNDO_STEPS = 50
 
 
 def curating() -> AbstractContextManager[None]:
     # Brought up to date out here, where the process may keep them.
-    headers.current()
-    vocabulary.current()
+    header_matrix.current()
+    current_vocabulary()
     return exclusively(Lock.HIERARCHY)
 
 
@@ -62,7 +62,8 @@ def keep(tree: Tree, status: Status, built: dict[str, Any], user: User | None) -
 def editing(seen: int, user: User | None) -> Iterator[Tree]:
     """The tree, to change. It then becomes the draft."""
     with curating():
-        latest, tree = _latest(seen), editable(seen)
+        latest = _latest(seen)
+        tree = editable(seen)
         try:
             yield tree
         except CycleError:
@@ -96,7 +97,8 @@ def restore(seen: int, version_id: int, user: User | None) -> Hierarchy:
 def publish(seen: int) -> None:
     """The caller then starts the `categories` job."""
     with curating(), writing():
-        latest, before = _latest(seen), placement.published()
+        latest = _latest(seen)
+        before = placement.published()
         if latest.status == Status.PUBLISHED:
             return
         names = withholding.public_names(placement.of_version(seen).tree)

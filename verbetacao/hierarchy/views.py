@@ -8,19 +8,21 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from ontology.concepts import WordLists
-from ontology.folding import fold
-from ontology.tree import Tree
+from ontology.hierarchy.concepts import WordLists
+from ontology.hierarchy.tree import Tree
+from ontology.text.folding import fold
 from verbetacao.accounts.access import SignedInRequest, for_admins
-from verbetacao.corpus.matching.identity import digest
-from verbetacao.curation import charts, placement, reshaping, summaries, versions
-from verbetacao.curation.forms import BuildForm, ListsForm, TreeEditForm
-from verbetacao.curation.models import Hierarchy, Status
-from verbetacao.forms import given, valid
+from verbetacao.core.forms import given, valid
+from verbetacao.core.web import back, page_of, posted
+from verbetacao.hierarchy import charts, placement, reshaping, summaries, versions
+from verbetacao.hierarchy.forms import BuildForm, ListsForm, TreeEditForm
+from verbetacao.hierarchy.models import Hierarchy, Status
+from verbetacao.imports.identity import digest
 from verbetacao.jobs.queueing import enqueue
-from verbetacao.web import back, page_of, posted
 
-ROOTS_ON_A_CARD, FOUND, MOVES_SHOWN = 14, 60, 200
+ROOTS_ON_A_CARD = 14
+FOUND = 60
+MOVES_SHOWN = 200
 
 
 def _working() -> dict[str, Any]:
@@ -37,7 +39,9 @@ def _concepts(tree: Tree, keys: list[str]) -> list[tuple[str, Any]]:
 def overview(request: SignedInRequest) -> HttpResponse:
     context = _working()
     if context:
-        tree, summary, query = context["tree"], context["version"].summary, fold(request.GET.get("q", ""))
+        tree = context["tree"]
+        summary = context["version"].summary
+        query = fold(request.GET.get("q", ""))
         cards = [
             {
                 "id": number,
@@ -67,7 +71,7 @@ def overview(request: SignedInRequest) -> HttpResponse:
                 for key, concept in _concepts(tree, found[:FOUND])
             ],
         }
-    return render(request, "curation/hierarchy.html", context)
+    return render(request, "hierarchy/hierarchy.html", context)
 
 
 @for_admins
@@ -76,7 +80,8 @@ def category(request: SignedInRequest, category_id: int) -> HttpResponse:
     context = _working()
     if not context or (category_id and category_id not in context["tree"].categories):
         return redirect("hierarchy")
-    tree, children = context["tree"], defaultdict(list)
+    tree = context["tree"]
+    children = defaultdict(list)
     for key, concept in sorted(tree.concepts.items(), key=lambda pair: -pair[1].count):
         children[concept.parent].append(key)
 
@@ -97,7 +102,7 @@ def category(request: SignedInRequest, category_id: int) -> HttpResponse:
         "page": page,
         "roots": [(key, tree.concepts[key], below(key)) for key in page],
     }
-    return render(request, "curation/category.html", context)
+    return render(request, "hierarchy/category.html", context)
 
 
 @for_admins
@@ -106,7 +111,7 @@ def cluster_map(request: SignedInRequest) -> HttpResponse:
     if not context:
         return redirect("hierarchy")
     context["charts"] = [charts.cluster_map(context["tree"]), charts.sizes(context["tree"], context["version"].summary)]
-    return render(request, "curation/map.html", context)
+    return render(request, "hierarchy/map.html", context)
 
 
 @for_admins
@@ -133,13 +138,14 @@ def step(request: SignedInRequest, action: str, seen: int) -> HttpResponse:
 
 @for_admins
 def compare(request: SignedInRequest) -> HttpResponse:
-    context, published = _working(), placement.published()
+    context = _working()
+    published = placement.published()
     if not context or context["version"].status == Status.PUBLISHED:
         return redirect("hierarchy")
     difference = summaries.difference(published.tree if published else Tree(), context["tree"])
     return render(
         request,
-        "curation/compare.html",
+        "hierarchy/compare.html",
         context | {"difference": difference, "moved": difference.moved[:MOVES_SHOWN], "first": not published},
     )
 
@@ -147,7 +153,7 @@ def compare(request: SignedInRequest) -> HttpResponse:
 @for_admins
 def history(request: SignedInRequest) -> HttpResponse:
     page = page_of(request, Hierarchy.objects.exclude(published_at=None).select_related("user"))
-    return render(request, "curation/versions.html", _working() | {"page": page})
+    return render(request, "hierarchy/versions.html", _working() | {"page": page})
 
 
 @for_admins
@@ -165,14 +171,15 @@ def build(request: SignedInRequest) -> HttpResponse:
         return redirect(
             enqueue("comparison" if "compare" in request.POST else "hierarchy", request.user, parameters=given(form))
         )
-    return render(request, "curation/build.html", context | {"form": form})
+    return render(request, "hierarchy/build.html", context | {"form": form})
 
 
 @for_admins
 def lists(request: SignedInRequest) -> HttpResponse:
     context = _working()
     current = asdict(context["tree"].lists if context else WordLists())
-    form, state = ListsForm(posted(request), initial=current), str(digest(current))
+    form = ListsForm(posted(request), initial=current)
+    state = str(digest(current))
     if form.is_valid():
         if request.POST.get("state") == state:
             parameters = context["version"].built["asked"] if context else {}
@@ -180,4 +187,4 @@ def lists(request: SignedInRequest) -> HttpResponse:
         form.add_error(
             None, _("Someone changed these lists while you were editing them. Saving again replaces what they did.")
         )
-    return render(request, "curation/lists.html", context | {"form": form, "state": state})
+    return render(request, "hierarchy/lists.html", context | {"form": form, "state": state})

@@ -9,24 +9,23 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import chain
 
-from ontology.concepts import WordLists
-from ontology.folding import fold
-from ontology.tree import Tree
-from verbetacao.corpus import vocabulary
+from ontology.hierarchy.concepts import WordLists
+from ontology.hierarchy.tree import Tree
+from ontology.text.folding import fold
 from verbetacao.corpus.models import Acordao, Spelling
-from verbetacao.corpus.vocabulary import Vocabulary
+from verbetacao.corpus.vocabulary import Vocabulary, current_vocabulary
 from verbetacao.corpus.writes import announce
-from verbetacao.curation import placement
-from verbetacao.curation.models import Hierarchy, Status
+from verbetacao.hierarchy import placement
+from verbetacao.hierarchy.models import Hierarchy, Status
 
 NAMELESS = "Categoria {}"
 
 
 @lru_cache(maxsize=2)
-def _public_words(terms: Vocabulary, lists: WordLists) -> dict[str, set[str]]:
+def _public_words(vocabulary: Vocabulary, lists: WordLists) -> dict[str, set[str]]:
     """For each concept, the words that stand for it in public labels."""
     found = defaultdict(set)
-    for term in terms.terms.values():
+    for term in vocabulary.verbetes.values():
         if term.public:
             for key, word in lists.concepts(term.label).items():
                 found[key].add(word)
@@ -35,7 +34,7 @@ def _public_words(terms: Vocabulary, lists: WordLists) -> dict[str, set[str]]:
 
 def _stand_ins(tree: Tree, keys: Iterable[str]) -> dict[str, str | None]:
     """For those of the concepts whose word only hidden decisions' labels have: a public form of it, if there is one."""
-    public = _public_words(vocabulary.current(), tree.lists)
+    public = _public_words(current_vocabulary(), tree.lists)
     unseen = {}
     for key in keys:
         word = tree.concepts[key].word
@@ -91,4 +90,4 @@ def refresh_names() -> None:
         Hierarchy.objects.filter(pk=version.pk).update(public_names=after)
         if version.status == Status.PUBLISHED:
             for category in {category for category, _name in before.items() ^ after.items()}:
-                announce(Acordao.objects.filter(hierarchy.in_category(int(category), vocabulary.current())))
+                announce(Acordao.objects.filter(hierarchy.in_category(int(category), current_vocabulary())))

@@ -4,13 +4,14 @@ import zlib
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from ontology.folding import words
+from ontology.text.folding import words
 from verbetacao.corpus import indexing
-from verbetacao.corpus.matching.identity import Wanted, fingerprint
-from verbetacao.corpus.reading.columns import FIELDS
-from verbetacao.corpus.reading.records import Record
+from verbetacao.imports.identity import Wanted, fingerprint
+from verbetacao.imports.reading.columns import FIELDS
+from verbetacao.imports.reading.records import Record
 
-BATCH_ROWS, BATCH_CHARACTERS = 3000, 4_000_000
+BATCH_ROWS = 3000
+BATCH_CHARACTERS = 4_000_000
 
 
 class Prepared(NamedTuple):
@@ -40,7 +41,8 @@ def batched(records: Iterable[Record]) -> Iterator[list[Record]]:
         characters += sum(len(cell) for cell in record.row.values() if isinstance(cell, str))
         if len(batch) == BATCH_ROWS or characters > BATCH_CHARACTERS:
             yield batch
-            batch, characters = [], 0
+            batch = []
+            characters = 0
     if batch:
         yield batch
 

@@ -4,11 +4,12 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from verbetacao.corpus.reading.columns import FIELDS
-from verbetacao.corpus.reading.dates import DateOrder
-from verbetacao.corpus.reading.records import Options
+from verbetacao.imports.reading.columns import FIELDS
+from verbetacao.imports.reading.dates import DateOrder
+from verbetacao.imports.reading.records import Options
 
-GUESS, NONE = "", "-"
+GUESS = ""
+NONE = "-"
 
 
 class ImportForm(forms.Form):

@@ -10,8 +10,8 @@ from uuid import UUID
 
 from django.db.models import Max, Q
 
-from ontology.folding import label_key, words
-from ontology.resemblance import Resemblance, shared_words
+from ontology.text.folding import label_key, words
+from ontology.text.resemblance import Resemblance, shared_words
 from verbetacao.corpus.matching import lookup
 from verbetacao.corpus.matching.marks import Comparison, Marks, marks_of
 from verbetacao.corpus.models import Acordao, Source

@@ -8,15 +8,16 @@ from django.db import connection
 from django.utils.translation import gettext_noop
 
 from verbetacao.accounts.models import User
-from verbetacao.ahead import SecondProcess
-from verbetacao.corpus import batches, indexing
-from verbetacao.corpus.merging import Merger
+from verbetacao.core.prefetching import SecondProcess
+from verbetacao.core.uploads import source_path
+from verbetacao.corpus import indexing
 from verbetacao.corpus.models import Revision
-from verbetacao.corpus.outcomes import Outcome, Result, Tally
-from verbetacao.corpus.reading.files import DecisionFile, examine
-from verbetacao.corpus.reading.records import Options
-from verbetacao.corpus.undoing import batch_name
-from verbetacao.corpus.uploads import source_path
+from verbetacao.imports import batches
+from verbetacao.imports.merging import Merger
+from verbetacao.imports.outcomes import Outcome, Result, Tally
+from verbetacao.imports.reading.files import DecisionFile, examine
+from verbetacao.imports.reading.records import Options
+from verbetacao.imports.undoing import batch_name
 from verbetacao.jobs.models import Job
 from verbetacao.jobs.running import Run
 

@@ -9,19 +9,19 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from verbetacao.accounts.models import User
-from verbetacao.bulk import insert, update
+from verbetacao.core.db.bulk import insert, update
 from verbetacao.corpus import spellings
-from verbetacao.corpus.batches import Prepared
 from verbetacao.corpus.corrections import body_start
-from verbetacao.corpus.matching.identity import Fingerprint, Matcher
 from verbetacao.corpus.matching.marks import Marks
 from verbetacao.corpus.models import Acordao, Action, Listing, Provenance, Revision, Source, tidy
-from verbetacao.corpus.outcomes import Outcome, Result
 from verbetacao.corpus.secrecy.holds import open_holds
 from verbetacao.corpus.secrecy.imposing import Imposed, Order, impose
 from verbetacao.corpus.secrecy.models import Hold, HoldReason
 from verbetacao.corpus.secrecy.seals import title_of
 from verbetacao.corpus.writes import Edit, last_revision, save, writing
+from verbetacao.imports.batches import Prepared
+from verbetacao.imports.identity import Fingerprint, Matcher
+from verbetacao.imports.outcomes import Outcome, Result
 
 
 def _already_so(acordao: Acordao, name: str, value: Any) -> bool:

@@ -9,8 +9,8 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from verbetacao.corpus.models import Acordao
-from verbetacao.corpus.reading.columns import FIELDS
-from verbetacao.corpus.reading.records import Record
+from verbetacao.imports.reading.columns import FIELDS
+from verbetacao.imports.reading.records import Record
 
 MAX_REPORTED = 10_000
 

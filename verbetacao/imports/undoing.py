@@ -13,14 +13,14 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from verbetacao.accounts.models import User
-from verbetacao.bulk import update
-from verbetacao.corpus import vocabulary
-from verbetacao.corpus.matching.identity import Fingerprint
+from verbetacao.core.db.bulk import update
+from verbetacao.core.errors import ConflictError
 from verbetacao.corpus.models import Acordao, Action, Listing, Revision, Source
 from verbetacao.corpus.secrecy.holds import discard
 from verbetacao.corpus.secrecy.models import Seal
+from verbetacao.corpus.vocabulary import current_vocabulary
 from verbetacao.corpus.writes import BY_PEOPLE, Edit, save, writing
-from verbetacao.errors import ConflictError
+from verbetacao.imports.identity import Fingerprint
 from verbetacao.jobs.models import Job
 from verbetacao.jobs.running import Run
 
@@ -145,12 +145,12 @@ def _undo(ids: list[int], name: str, listed: Listed, user: User | None) -> dict[
 
 
 def _put_back(reversals: dict[int, Reversal], user: User | None, batch: str) -> None:
-    terms = vocabulary.current()
+    vocabulary = current_vocabulary()
     edits = []
     for acordao in Acordao.objects.filter(pk__any=reversals):
         values = dict(reversals[acordao.pk].values)
         if values.get("header"):
-            values["header"] = terms.follow(values["header"])
+            values["header"] = vocabulary.follow(values["header"])
         if values.get("data"):
             values["data"] = date.fromisoformat(values["data"])
         edits.append(Edit(acordao, values, {"undone": True}))

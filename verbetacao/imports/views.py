@@ -12,17 +12,18 @@ from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from ontology.header import write
+from ontology.headers.grammar import write
 from verbetacao.accounts.access import SignedInRequest, for_admins
-from verbetacao.corpus import importing, uploads
-from verbetacao.corpus.forms import ImportForm
-from verbetacao.corpus.reading import columns, files
-from verbetacao.errors import UserError
-from verbetacao.forms import valid
+from verbetacao.core import uploads
+from verbetacao.core.errors import UserError
+from verbetacao.core.forms import valid
+from verbetacao.core.spreadsheets import csv_response
+from verbetacao.core.web import posted
+from verbetacao.imports import importing
+from verbetacao.imports.forms import ImportForm
+from verbetacao.imports.reading import columns, files
 from verbetacao.jobs.models import ACTIVE, Job
 from verbetacao.jobs.queueing import enqueue
-from verbetacao.spreadsheets import csv_response
-from verbetacao.web import posted
 
 PREVIEWED = 8
 
@@ -38,7 +39,7 @@ def upload(request: SignedInRequest) -> HttpResponse:
         .select_related("user")
         .defer("log")[:15]
     )
-    return render(request, "corpus/upload.html", {"form": form, "imports": imports})
+    return render(request, "imports/upload.html", {"form": form, "imports": imports})
 
 
 @for_admins
@@ -69,7 +70,7 @@ def preview(request: SignedInRequest, key: UUID) -> HttpResponse:
     if "file" in context and file.secrecy_names and "secret" not in form.options().columns:
         guessed["secret"] = ", ".join(file.secrecy_names)
     form.offer(names, guessed)
-    return render(request, "corpus/preview.html", context | {"names": names})
+    return render(request, "imports/preview.html", context | {"names": names})
 
 
 def _confirm(request: SignedInRequest, upload: str) -> HttpResponse:

@@ -14,29 +14,39 @@ class Kind:
 
 
 KINDS = {
-    "import": Kind(gettext_noop("Import decisions"), "verbetacao.corpus.importing.import_file"),
-    "undo-import": Kind(gettext_noop("Undo an import"), "verbetacao.corpus.undoing.undo_import"),
+    "import": Kind(gettext_noop("Import decisions"), "verbetacao.imports.importing.import_file"),
+    "undo-import": Kind(gettext_noop("Undo an import"), "verbetacao.imports.undoing.undo_import"),
     "settle-holds": Kind(gettext_noop("Settle the held decisions"), "verbetacao.corpus.secrecy.settling.settle_all"),
-    "backup": Kind(gettext_noop("Back up the site"), "verbetacao.local.backups.nightly_job", one_at_a_time=True),
-    "backup-by-hand": Kind(gettext_noop("Back up the site"), "verbetacao.local.backups.job_by_hand"),
-    "vocabulary": Kind(gettext_noop("Import verbetes"), "verbetacao.curation.importing.import_file"),
-    "train": Kind(gettext_noop("Train a model"), "verbetacao.learning.training.train", "training", one_at_a_time=True),
+    "backup": Kind(gettext_noop("Back up the site"), "verbetacao.local.backups.making.nightly_job", one_at_a_time=True),
+    "backup-by-hand": Kind(gettext_noop("Back up the site"), "verbetacao.local.backups.making.job_by_hand"),
+    "vocabulary": Kind(gettext_noop("Import verbetes"), "verbetacao.vocabulary.importing.import_file"),
+    "train": Kind(
+        gettext_noop("Train a model"), "verbetacao.learning.training.retraining.train", "training", one_at_a_time=True
+    ),
     "audit": Kind(
-        gettext_noop("Check the approved headers"), "verbetacao.learning.doubts.audit", "training", one_at_a_time=True
+        gettext_noop("Check the approved headers"),
+        "verbetacao.learning.training.doubts.audit",
+        "training",
+        one_at_a_time=True,
     ),
     "transformer": Kind(
-        gettext_noop("Add a transformer to the model"), "verbetacao.learning.transformer.add", "gpu", one_at_a_time=True
+        gettext_noop("Add a transformer to the model"),
+        "verbetacao.learning.encoder.adding.add",
+        "gpu",
+        one_at_a_time=True,
     ),
     "carry-transformer": Kind(
-        gettext_noop("Try the transformer with the new model"), "verbetacao.learning.transformer.carry_over", "gpu"
+        gettext_noop("Try the transformer with the new model"), "verbetacao.learning.encoder.adding.carry_over", "gpu"
     ),
     "deep-suggest": Kind(
-        gettext_noop("Refine suggestions with the transformer"), "verbetacao.learning.backlog.refresh_deeply", "gpu"
+        gettext_noop("Refine suggestions with the transformer"),
+        "verbetacao.learning.suggesting.backlog.refresh_deeply",
+        "gpu",
     ),
-    "verbert": Kind(gettext_noop("The verBERT experiment"), "verbetacao.learning.experiments.jobs.run_verbert", "gpu"),
-    "svm-study": Kind(gettext_noop("The SVM study"), "verbetacao.learning.experiments.jobs.run_svm_study", "training"),
-    "hierarchy": Kind(gettext_noop("Build the hierarchy"), "verbetacao.curation.building.build"),
-    "comparison": Kind(gettext_noop("Compare clustering methods"), "verbetacao.curation.building.compare"),
-    "categories": Kind(gettext_noop("Learn the categories"), "verbetacao.learning.categories.refit"),
-    "suggest": Kind(gettext_noop("Suggest headers"), "verbetacao.learning.backlog.refresh"),
+    "verbert": Kind(gettext_noop("The verBERT experiment"), "verbetacao.experiments.running.run_verbert", "gpu"),
+    "svm-study": Kind(gettext_noop("The SVM study"), "verbetacao.experiments.running.run_svm_study", "training"),
+    "hierarchy": Kind(gettext_noop("Build the hierarchy"), "verbetacao.hierarchy.building.build"),
+    "comparison": Kind(gettext_noop("Compare clustering methods"), "verbetacao.hierarchy.building.compare"),
+    "categories": Kind(gettext_noop("Learn the categories"), "verbetacao.learning.suggesting.categories.refit"),
+    "suggest": Kind(gettext_noop("Suggest headers"), "verbetacao.learning.suggesting.backlog.refresh"),
 }

@@ -12,8 +12,9 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from verbetacao.accounts.models import User
-from verbetacao.database import Lock, scalar
-from verbetacao.errors import ConflictError
+from verbetacao.core.db.locks import Lock
+from verbetacao.core.db.queries import scalar
+from verbetacao.core.errors import ConflictError
 from verbetacao.jobs.kinds import KINDS
 from verbetacao.jobs.models import ACTIVE, Job, State
 

@@ -17,8 +17,9 @@ from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 from tqdm import tqdm
 
-from verbetacao.database import Lock, scalar
-from verbetacao.errors import UserError
+from verbetacao.core.db.locks import Lock
+from verbetacao.core.db.queries import scalar
+from verbetacao.core.errors import UserError
 from verbetacao.jobs import queueing
 from verbetacao.jobs.kinds import KINDS
 from verbetacao.jobs.models import Job, State
@@ -49,7 +50,8 @@ class Run:
             self.log(_(stage))
         elif time.monotonic() - self.updated_at < SECONDS_BETWEEN_UPDATES:
             return
-        self.job.stage, self.updated_at = stage, time.monotonic()
+        self.job.stage = stage
+        self.updated_at = time.monotonic()
         if not Job.objects.filter(pk=self.job.pk, cancelling=False).update(stage=stage, done=min(done, 1)):
             raise CancelledError
 
@@ -112,23 +114,24 @@ def execute(job_id: int, watcher: Watcher | None = None) -> Run | None:
 
 
 def _perform(run: Run) -> None:
-    job, session = run.job, connection.connection
+    job = run.job
+    session = connection.connection
     try:
         job.result = import_string(KINDS[job.kind].function)(run, **job.arguments)
-        job.state, job.done = State.DONE, 1
+        job.state = State.DONE
+        job.done = 1
     except (CancelledError, KeyboardInterrupt):
         job.state = State.CANCELLED
     except (UserError, OSError) as error:
-        job.state, job.error = State.FAILED, str(error)
+        job.state = State.FAILED
+        job.error = str(error)
     except Exception as error:
         if connection.connection is not session or not connection.is_usable():
             # The database went away. The job stays as it is, and the sweep puts it back in line.
             raise InterfaceError(f"The database connection was lost during job {job.pk}.") from error
         logger.exception("Job %s failed.", job.pk)
-        job.state, job.error = (
-            State.FAILED,
-            _("An unexpected error stopped it (%s). The server's log has the details.") % type(error).__name__,
-        )
+        job.state = State.FAILED
+        job.error = _("An unexpected error stopped it (%s). The server's log has the details.") % type(error).__name__
     job.finished_at = timezone.now()
     job.save(update_fields=["state", "result", "error", "finished_at", *(["done"] if job.state == State.DONE else [])])
 

@@ -8,8 +8,8 @@ from celery import signals
 from django.db import Error, close_old_connections
 from django.utils import timezone
 
-from verbetacao.bulk import upsert
 from verbetacao.celery import app
+from verbetacao.core.db.bulk import upsert
 from verbetacao.jobs import queueing, running, schedules
 from verbetacao.jobs.models import Process
 

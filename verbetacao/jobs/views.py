@@ -4,9 +4,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from verbetacao.accounts.access import for_admins, for_anyone
+from verbetacao.core.web import json_response, page_of
 from verbetacao.jobs import queueing, schedules
 from verbetacao.jobs.models import Job, Process, served_queues
-from verbetacao.web import json_response, page_of
 
 
 @for_anyone

@@ -2,6 +2,9 @@ from django import forms
 from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext_lazy as _
 
+from classifier.encoder.recipe import DEFAULT_ENCODER
+from verbetacao.core.forms import whole_number_field
+
 
 class ScheduleForm(forms.Form):
     enabled = forms.BooleanField(label=_("Retrain automatically"), required=False)
@@ -15,3 +18,25 @@ class ScheduleForm(forms.Form):
     min_changes = forms.IntegerField(
         label=_("Retrain once this many decisions have changed"), min_value=1, max_value=10**6
     )
+
+
+ENCODER_HELP = _("bertimbau-base, bertimbau-large, multilingual, a name on huggingface.co, or a folder on the worker.")
+
+
+class TransformerForm(forms.Form):
+    encoder = forms.CharField(
+        label=_("Encoder"),
+        required=False,
+        max_length=500,
+        help_text=ENCODER_HELP,
+        widget=forms.TextInput({"placeholder": DEFAULT_ENCODER}),
+    )
+    learning_rate = forms.FloatField(
+        label=_("Learning rate"),
+        required=False,
+        min_value=1e-8,
+        max_value=1,
+        widget=forms.NumberInput({"placeholder": "1e-4"}),
+    )
+    length = whole_number_field(_("Length, in tokens"), 131, 8, 8192)
+    epochs = whole_number_field(_("Epochs"), 10, most=1000)

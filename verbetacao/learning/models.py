@@ -4,9 +4,9 @@ from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from verbetacao.core.db.queries import Singleton
 from verbetacao.corpus.models import Acordao
-from verbetacao.curation.models import Hierarchy
-from verbetacao.database import Singleton
+from verbetacao.hierarchy.models import Hierarchy
 
 KNOWS_LITTLE_BELOW = 100  # approved decisions
 

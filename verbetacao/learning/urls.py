@@ -1,7 +1,6 @@
 from django.urls import path
 
 from verbetacao.learning import views
-from verbetacao.learning.experiments import views as experiments
 
 urlpatterns = [
     path("admin/models/", views.versions, name="models"),
@@ -10,7 +9,4 @@ urlpatterns = [
     path("admin/models/<int:version_id>/", views.version, name="model"),
     path("admin/models/resume/", views.resume, name="resume-promotion"),
     path("admin/models/<int:version_id>/serve/", views.choose, name="serve-model"),
-    path("admin/experiments/", experiments.experiments, name="experiments"),
-    path("admin/experiments/transformer/", experiments.transformer, name="transformer"),
-    path("admin/experiments/<int:job_id>/<int:number>.csv", experiments.table, name="experiment-table"),
 ]

@@ -9,15 +9,15 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from verbetacao.accounts.access import SignedInRequest, for_admins
-from verbetacao.charts import lines
-from verbetacao.corpus import vocabulary
+from verbetacao.core.charts import lines
+from verbetacao.core.web import page_of, posted
+from verbetacao.corpus.vocabulary import current_vocabulary
 from verbetacao.jobs.models import ACTIVE, Job
 from verbetacao.jobs.queueing import enqueue
-from verbetacao.learning import promotion
 from verbetacao.learning.forms import ScheduleForm
 from verbetacao.learning.models import ModelVersion, Policy
-from verbetacao.learning.schedule import Schedule, changes_since_training
-from verbetacao.web import page_of, posted
+from verbetacao.learning.training import promotion
+from verbetacao.learning.training.schedule import Schedule, changes_since_training
 
 
 def _with_acceptance() -> Any:
@@ -57,10 +57,11 @@ def versions(request: SignedInRequest) -> HttpResponse:
 @for_admins
 def version(request: SignedInRequest, version_id: int) -> HttpResponse:
     """Beside another version: the chosen one, or else the one in service, or else the one before."""
-    found, others = get_object_or_404(_with_acceptance(), pk=version_id), _with_acceptance().exclude(pk=version_id)
+    found = get_object_or_404(_with_acceptance(), pk=version_id)
+    others = _with_acceptance().exclude(pk=version_id)
     chosen = request.GET.get("beside", "")[:9]
     other = (others.filter(pk=chosen) if chosen.isdecimal() else others.order_by("-current", "-pk")).first()
-    terms = vocabulary.current()
+    vocabulary = current_vocabulary()
     context = {
         "version": found,
         "other": other,
@@ -76,7 +77,7 @@ def version(request: SignedInRequest, version_id: int) -> HttpResponse:
             "ndcg@10": "nDCG@10",
             "calibration_error": _("Calibration error"),
         },
-        "weakest": [(terms.terms[verbete], *counts) for verbete, *counts in found.weakest],
+        "weakest": [(vocabulary.verbetes[verbete], *counts) for verbete, *counts in found.weakest],
     }
     return render(request, "learning/version.html", context)
 

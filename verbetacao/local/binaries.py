@@ -8,7 +8,7 @@ from pathlib import Path
 import platformdirs
 from filelock import FileLock
 
-from verbetacao.errors import UserError
+from verbetacao.core.errors import UserError
 
 # A data folder opens only under the major version that made it.
 PACKAGES = ["postgresql 18.*", "redis-server 8.*"]

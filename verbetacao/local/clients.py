@@ -7,7 +7,7 @@ from pathlib import Path
 
 from django.db import connection
 
-from verbetacao.errors import UserError
+from verbetacao.core.errors import UserError
 from verbetacao.local.binaries import program
 
 

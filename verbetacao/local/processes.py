@@ -11,7 +11,7 @@ from typing import Any
 
 import psutil
 
-from verbetacao.home import home
+from verbetacao.core.home import home
 
 
 def wait_until(condition: Callable[[], object], seconds: float) -> bool:

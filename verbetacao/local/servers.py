@@ -16,12 +16,13 @@ from django.conf import settings
 from django.db import connections
 from filelock import FileLock
 
-from verbetacao.errors import UserError
-from verbetacao.home import home, socket_folder
+from verbetacao.core.errors import UserError
+from verbetacao.core.home import home, socket_folder
 from verbetacao.local.binaries import program
 from verbetacao.local.processes import Daemon, stop, wait_until
 
-POSTGRES, REDIS = Daemon("postgres"), Daemon("redis")
+POSTGRES = Daemon("postgres")
+REDIS = Daemon("redis")
 POSTGRES_SETTINGS = {
     "listen_addresses": "",
     "port": "5432",

@@ -7,9 +7,9 @@ from importlib.util import find_spec
 from django.conf import settings
 
 from verbetacao.accounts import links
-from verbetacao.home import site_id
-from verbetacao.learning import schedule as retraining
-from verbetacao.local import backups
+from verbetacao.core.home import site_id
+from verbetacao.learning.training import schedule as retraining
+from verbetacao.local.backups import making
 
 SERVICES = ("web", "worker", "trainer", "gpu", "beat")
 # Queues and threads. Threads rather than forks, which CUDA does not survive; the engine's loops release the GIL.
@@ -37,7 +37,7 @@ def command(service: str, bind: str, label: str = "") -> list[str]:
 
 def schedule() -> None:
     """Before beat starts: make the nightly jobs' schedules, if they are not there."""
-    backups.schedule()
+    making.schedule()
     retraining.task()
 
 

@@ -10,8 +10,8 @@ from typing import NoReturn
 from django.db import connection
 from filelock import FileLock, Timeout
 
-from verbetacao.errors import UserError
-from verbetacao.home import home
+from verbetacao.core.errors import UserError
+from verbetacao.core.home import home
 from verbetacao.jobs.models import Process
 from verbetacao.local import servers, services
 from verbetacao.local.processes import Daemon, stop

@@ -7,10 +7,11 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
+from verbetacao.core.db.locks import Lock
+from verbetacao.core.db.queries import scalar
+from verbetacao.core.errors import UserError
 from verbetacao.corpus import rebuilding
-from verbetacao.database import Lock, scalar
-from verbetacao.errors import UserError
-from verbetacao.local import carrying
+from verbetacao.local.backups import carrying
 
 
 class NewerDatabaseError(UserError):
@@ -39,9 +40,9 @@ def migrate() -> None:
     scalar("SELECT pg_advisory_lock(%s, 0)", int(Lock.MIGRATION))
     try:
         if all(_state()) and settings.LOCAL_DATABASE and not carrying.is_waiting():
-            from verbetacao.local import backups
+            from verbetacao.local.backups import making
 
-            print(f"Backed up to {backups.write_dated('before-upgrade')}; upgrading the database.", file=sys.stderr)
+            print(f"Backed up to {making.write_dated('before-upgrade')}; upgrading the database.", file=sys.stderr)
         call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
         if rebuilding.is_due():
             rebuilding.rebuild()

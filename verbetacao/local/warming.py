@@ -6,21 +6,23 @@ from django.db import Error, connection
 from django.urls import get_resolver
 
 from classifier.records import Document
-from verbetacao.corpus import completion, vocabulary
-from verbetacao.curation import headers, placement, proposals
-from verbetacao.errors import UserError
-from verbetacao.learning import serving
+from verbetacao.core.errors import UserError
+from verbetacao.corpus.vocabulary import current_vocabulary
+from verbetacao.hierarchy import header_matrix, placement
+from verbetacao.learning.suggesting import serving
+from verbetacao.vocabulary import autocomplete, duplicates
 
 
 def warm_up() -> None:
     get_resolver().check()  # imports the views
     with suppress(UserError, Error):
-        engine, document = serving.engine(), Document("Registro de imóveis.")
+        engine = serving.engine()
+        document = Document("Registro de imóveis.")
         engine.explain(document, [verbete for verbete, _ in engine.propose([document])[0].ranked])
     with suppress(Error):
-        completion.complete("registro", vocabulary.current())
+        autocomplete.complete("registro", current_vocabulary())
         if hierarchy := placement.serving():
-            hierarchy.members(0, vocabulary.current())
-        headers.current()
-        proposals.pending()
+            hierarchy.members(0, current_vocabulary())
+        header_matrix.current()
+        duplicates.pending()
     connection.close()

@@ -7,15 +7,16 @@ from uuid import UUID
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from ontology.folding import label_key
+from ontology.text.folding import label_key
 from verbetacao.accounts.models import User
-from verbetacao.corpus import spellings, vocabulary
+from verbetacao.core.errors import ConflictError, UserError
+from verbetacao.corpus import spellings
 from verbetacao.corpus.corrections import unchanged_since
 from verbetacao.corpus.models import Acordao, Action, Entry, Provenance, tidy
+from verbetacao.corpus.vocabulary import current_vocabulary
 from verbetacao.corpus.writes import Edit, save, writing
-from verbetacao.curation import placement
-from verbetacao.curation.placement import Placement
-from verbetacao.errors import ConflictError, UserError
+from verbetacao.hierarchy import placement
+from verbetacao.hierarchy.placement import Placement
 from verbetacao.learning.models import ModelVersion
 from verbetacao.review import pasting
 from verbetacao.review.models import Approval, Flag, Lease
@@ -51,10 +52,10 @@ def approve(acordao: Acordao, submission: Submission, user: User) -> Acordao:
             acordao = unchanged_since(acordao.pk, submission.version)
         again = bool(acordao.provenance)
         header = _header(submission.header, acordao)
-        terms = vocabulary.current()
+        vocabulary = current_vocabulary()
         final = {entry.verbete for entry in header}
         proposed, rejected = (
-            {now for each in ids if each in terms.terms for now in terms.resolve(each)}
+            {now for each in ids if each in vocabulary.verbetes for now in vocabulary.resolve(each)}
             for ids in (submission.proposed, submission.rejected)
         )
         rejected = (rejected | proposed | {*acordao.verbete_ids}) - final
@@ -70,7 +71,7 @@ def approve(acordao: Acordao, submission: Submission, user: User) -> Acordao:
         if hierarchy := placement.serving():
             given = verdicts_in(submission, hierarchy)
             values["category_verdicts"] = {str(category): accepted for category, accepted in given.items()}
-            resulting = hierarchy.of_decision(final, values["category_verdicts"], terms)
+            resulting = hierarchy.of_decision(final, values["category_verdicts"], vocabulary)
             if submission.shown_categories is not None and resulting != set(submission.shown_categories):
                 raise UnseenCategoriesError
             earlier = hierarchy.verdicts(acordao.category_verdicts)
@@ -111,11 +112,12 @@ def _header(submitted: list[dict[str, Any]], acordao: Acordao) -> list[Entry]:
     if not submitted or not all(entry.get("id") or label_key(entry["label"]) for entry in submitted):
         raise UserError(_("A header needs at least one verbete, and each needs a letter or a digit."))
     typed = spellings.resolve((entry["label"] for entry in submitted if not entry.get("id")), confirmed=False)
-    terms, before = vocabulary.current(), {entry[:2]: entry for entry in acordao.entries}
-    if any(entry["id"] not in terms.terms for entry in submitted if entry.get("id")):
+    vocabulary = current_vocabulary()
+    before = {entry[:2]: entry for entry in acordao.entries}
+    if any(entry["id"] not in vocabulary.verbetes for entry in submitted if entry.get("id")):
         raise UserError(_("The header has a verbete that does not exist. Reload the page."))
     return tidy(
-        before.get((verbete, entry["qualifies"])) or terms.entry(verbete, entry["qualifies"])
+        before.get((verbete, entry["qualifies"])) or vocabulary.entry(verbete, entry["qualifies"])
         for entry in submitted
-        for verbete in (terms.resolve(entry["id"]) if entry.get("id") else typed[entry["label"]])
+        for verbete in (vocabulary.resolve(entry["id"]) if entry.get("id") else typed[entry["label"]])
     )

@@ -7,19 +7,18 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from classifier.records import Verdicts
-from ontology.header import write
-from ontology.paragraphs import paragraphed
-from verbetacao.corpus import vocabulary
+from ontology.headers.grammar import write
+from ontology.text.paragraphs import paragraphed
 from verbetacao.corpus.models import Acordao, Entry, tidy
-from verbetacao.corpus.vocabulary import Vocabulary
-from verbetacao.curation import placement
-from verbetacao.curation.placement import Placement
-from verbetacao.learning import serving
-from verbetacao.learning.doubts import RIVAL
-from verbetacao.learning.evidence import grounds
-from verbetacao.learning.examples import document_of
+from verbetacao.corpus.vocabulary import Vocabulary, current_vocabulary
+from verbetacao.hierarchy import placement
+from verbetacao.hierarchy.placement import Placement
 from verbetacao.learning.models import Doubt, Suggestion
-from verbetacao.learning.serving import Engine, Proposal
+from verbetacao.learning.suggesting import serving
+from verbetacao.learning.suggesting.evidence import grounds
+from verbetacao.learning.suggesting.serving import Engine, Proposal
+from verbetacao.learning.training.doubts import RIVAL
+from verbetacao.learning.training.examples import document_of
 from verbetacao.review import pasting
 
 SHOWN = 14
@@ -33,21 +32,22 @@ def led_to(label: str, hierarchy: Placement | None) -> list[int]:
     return sorted(hierarchy.of_label(label)) if hierarchy else []
 
 
-def entries(header: Iterable[Entry], terms: Vocabulary, hierarchy: Placement | None) -> list[Json]:
+def entries(header: Iterable[Entry], vocabulary: Vocabulary, hierarchy: Placement | None) -> list[Json]:
     return [
         {
             "id": entry.verbete,
-            "label": terms.label(entry.verbete),
+            "label": vocabulary.label(entry.verbete),
             "qualifies": entry.qualifies,
             "typed": entry.typed,
-            "categories": led_to(terms.label(entry.verbete), hierarchy),
+            "categories": led_to(vocabulary.label(entry.verbete), hierarchy),
         }
         for entry in header
     ]
 
 
 def _suggestions(engine: Engine, acordao: Acordao, ranked: Sequence[tuple[int, float | None]]) -> Json:
-    terms, start = engine.terms, acordao.body_start
+    vocabulary = engine.vocabulary
+    start = acordao.body_start
     hierarchy = engine.categoriser.hierarchy if engine.categoriser else None
     evidence = grounds(engine, document_of(acordao), [verbete for verbete, _p in ranked], besides=acordao.pk)
     similar = {each.pk: each for found in evidence.values() for each in found.similar}
@@ -55,10 +55,10 @@ def _suggestions(engine: Engine, acordao: Acordao, ranked: Sequence[tuple[int, f
         "suggestions": [
             {
                 "id": verbete,
-                "label": terms.label(verbete),
-                "note": terms.terms[verbete].note,
+                "label": vocabulary.label(verbete),
+                "note": vocabulary.verbetes[verbete].note,
                 "probability": probability,
-                "categories": led_to(terms.label(verbete), hierarchy),
+                "categories": led_to(vocabulary.label(verbete), hierarchy),
                 "passages": [(first + start, last + start) for first, last in evidence[verbete].passages],
                 "similar": [each.pk for each in evidence[verbete].similar],
             }
@@ -68,7 +68,7 @@ def _suggestions(engine: Engine, acordao: Acordao, ranked: Sequence[tuple[int, f
             pk: {
                 "title": str(each),
                 "url": f"/acordaos/{each.uuid}/",
-                "header": write(terms.groups(each.header)),
+                "header": write(vocabulary.groups(each.header)),
                 "excerpt": each.body if len(each.body) <= EXCERPT else each.body[:EXCERPT].rpartition(" ")[0] + " …",
             }
             for pk, each in similar.items()
@@ -95,24 +95,32 @@ def _refined(engine: Engine, acordao: Acordao) -> Proposal | None:
     if (
         not stored
         or dict(stored.categories).keys() != known
-        or not dict(stored.ranked).keys() <= engine.terms.offered.keys()
+        or not dict(stored.ranked).keys() <= engine.vocabulary.offered.keys()
     ):
         return None
-    return Proposal(stored.ranked, [engine.terms.entry(*place) for place in stored.header], stored.categories)
+    return Proposal(stored.ranked, [engine.vocabulary.entry(*place) for place in stored.header], stored.categories)
 
 
 def _second_look(engine: Engine, acordao: Acordao, proposal: Proposal) -> tuple[list[tuple[int, float | None]], str]:
     """What to list for an approved decision, and what to say of it."""
-    own, terms = acordao.verbete_ids, engine.terms
+    own = acordao.verbete_ids
+    vocabulary = engine.vocabulary
     doubt = Doubt.objects.filter(acordao=acordao).first()
     if not doubt:
         return [*((verbete, None) for verbete in own), *proposal.ranked[: SHOWN // 2]], ""
     # The model in service has learned this very header, so it is the one that had not that is worth hearing.
-    blind = {now: chance for verbete, chance in doubt.ranked for now in terms.resolve(verbete) if now in terms.offered}
+    blind = {
+        now: chance
+        for verbete, chance in doubt.ranked
+        for now in vocabulary.resolve(verbete)
+        if now in vocabulary.offered
+    }
     others = [pair for pair in blind.items() if pair[0] not in own][: SHOWN // 2]
     notice = ""
     if others and others[0][1] >= RIVAL:
-        notice = _("Without having seen this header, the model would have put “%s” in it.") % terms.label(others[0][0])
+        notice = _("Without having seen this header, the model would have put “%s” in it.") % vocabulary.label(
+            others[0][0]
+        )
     return [*((verbete, blind.get(verbete, 0)) for verbete in own), *others], notice
 
 
@@ -151,7 +159,7 @@ def card(acordao: Acordao, held_by: str = "") -> Json:
         engine = serving.engine()
     except serving.NoModelError:
         notice = _("There is no trained model yet, so nothing is suggested. You can still write the header.")
-        written = entries(tidy(acordao.entries), vocabulary.current(), hierarchy)
+        written = entries(tidy(acordao.entries), current_vocabulary(), hierarchy)
         return found | {
             "model": None,
             "notice": notice,
@@ -165,17 +173,19 @@ def card(acordao: Acordao, held_by: str = "") -> Json:
     if acordao.provenance:
         proposal = engine.rerank(document_of(acordao), Verdicts(acordao.verbete_ids, acordao.rejected_ids))
         ranked, notice = _second_look(engine, acordao, proposal)
-        header, proposed = tidy(acordao.entries), []
+        header = tidy(acordao.entries)
+        proposed = []
     else:
         proposal = _refined(engine, acordao) or engine.propose([document_of(acordao)])[0]
-        header, proposed = proposal.header, list(proposal.proposed)
+        header = proposal.header
+        proposed = list(proposal.proposed)
         ranked = [pair for place, pair in enumerate(proposal.ranked) if place < SHOWN or pair[0] in proposed]
     if engine.version.knows_little:
         notice = _("The model still knows little. It improves as headers are approved and it is retrained.")
     found |= {
         "model": engine.version.pk,
         "notice": notice,
-        "header": entries(header, engine.terms, hierarchy),
+        "header": entries(header, engine.vocabulary, hierarchy),
         "proposed": proposed,
         # One that was sent back to review keeps its verdicts, and the model may propose against them.
         "rejected": [verbete for verbete in acordao.rejected_ids if verbete not in proposed],

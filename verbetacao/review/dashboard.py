@@ -10,7 +10,7 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from verbetacao.accounts.models import User
-from verbetacao.charts import bars
+from verbetacao.core.charts import bars
 from verbetacao.corpus.models import PENDING, Acordao
 from verbetacao.review.models import Approval
 

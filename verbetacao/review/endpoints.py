@@ -9,26 +9,27 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from classifier.records import Verdicts
-from ontology import header as grammar
-from ontology.cleaning import one_line
+from ontology.headers import grammar
+from ontology.text.cleaning import one_line
 from verbetacao.accounts.access import SignedInRequest, for_editors
 from verbetacao.accounts.models import Role, User
 from verbetacao.catalog import history
 from verbetacao.catalog.forms import checked_ementa
 from verbetacao.catalog.search import SearchForm
-from verbetacao.corpus import completion, spellings, vocabulary
+from verbetacao.core.errors import UserError
+from verbetacao.core.forms import valid
+from verbetacao.core.web import json_response
+from verbetacao.corpus import spellings
 from verbetacao.corpus.corrections import StaleError
 from verbetacao.corpus.models import MAX_HEADER, MAX_LABEL, Acordao
-from verbetacao.corpus.reading.values import process_number
-from verbetacao.corpus.vocabulary import Vocabulary
-from verbetacao.curation import placement
-from verbetacao.curation.placement import Placement
-from verbetacao.errors import UserError
-from verbetacao.forms import valid
+from verbetacao.corpus.vocabulary import Vocabulary, current_vocabulary
+from verbetacao.hierarchy import placement
+from verbetacao.hierarchy.placement import Placement
+from verbetacao.imports.reading.values import process_number
 from verbetacao.review import approving, cards, leases, requests
 from verbetacao.review.models import Flag
 from verbetacao.review.queues import QUEUES, Queue
-from verbetacao.web import json_response
+from verbetacao.vocabulary import autocomplete
 
 
 def _subject(sent: dict[str, Any]) -> Acordao:
@@ -71,7 +72,8 @@ def move(request: SignedInRequest) -> HttpResponse:
 @require_POST
 def approve(request: SignedInRequest) -> HttpResponse:
     sent = requests.read(requests.Approve, request)
-    acordao, submission = _subject(sent), approving.Submission(**sent["submission"])
+    acordao = _subject(sent)
+    submission = approving.Submission(**sent["submission"])
     try:
         acordao = approving.approve(acordao, submission, request.user)
     except StaleError as error:
@@ -84,38 +86,36 @@ def approve(request: SignedInRequest) -> HttpResponse:
 def _categories_now(acordao: Acordao, submission: approving.Submission) -> dict[str, Any]:
     """What each entry of the editor's header leads to now, and what has become of their verdicts."""
     hierarchy = placement.serving()
-    terms = vocabulary.current()
+    vocabulary = current_vocabulary()
     leads = [
-        _categories_of(terms.resolve(entry["id"]), terms, hierarchy)
+        _categories_of(vocabulary.resolve(entry["id"]), vocabulary, hierarchy)
         if entry.get("id")
-        else _categories_of_typed(entry["label"], terms, hierarchy)
+        else _categories_of_typed(entry["label"], vocabulary, hierarchy)
         for entry in submission.header
     ]
     verdicts = approving.verdicts_in(submission, hierarchy) if hierarchy else {}
     return {"card": cards.card(acordao), "leads": leads, "verdicts": verdicts}
 
 
-def _categories_of(verbetes: list[int], terms: Vocabulary, hierarchy: Placement | None) -> list[int]:
-    return sorted({category for each in verbetes for category in cards.led_to(terms.label(each), hierarchy)})
+def _categories_of(verbetes: list[int], vocabulary: Vocabulary, hierarchy: Placement | None) -> list[int]:
+    return sorted({category for each in verbetes for category in cards.led_to(vocabulary.label(each), hierarchy)})
 
 
-def _categories_of_typed(label: str, terms: Vocabulary, hierarchy: Placement | None) -> list[int]:
+def _categories_of_typed(label: str, vocabulary: Vocabulary, hierarchy: Placement | None) -> list[int]:
     """A label that is offered as new may still be a spelling of a retired or hidden verbete."""
-    known = [each for each in spellings.find([label]).get(label, []) if each in terms.terms]
-    return _categories_of(known, terms, hierarchy) if known else cards.led_to(label, hierarchy)
+    known = [each for each in spellings.find([label]).get(label, []) if each in vocabulary.verbetes]
+    return _categories_of(known, vocabulary, hierarchy) if known else cards.led_to(label, hierarchy)
 
 
 def _missed(acordao: Acordao, version: int) -> dict[str, Any]:
     """What happened since the editor opened it, and the decision as it is now."""
     acordao = get_object_or_404(Acordao.objects, pk=acordao.pk)
-    revisions, terms = (
-        acordao.revisions.select_related("user")[: min(max(acordao.version - version, 1), 10)],
-        vocabulary.current(),
-    )
+    revisions = acordao.revisions.select_related("user")[: min(max(acordao.version - version, 1), 10)]
+    vocabulary = current_vocabulary()
     changes = [
         {"who": f"{revision} ({revision.user})" if revision.user else str(revision), "field": name, "now": after[:600]}
         for revision in revisions
-        for name, _before, after in history.step(revision, terms).changes or [("", "", "")]
+        for name, _before, after in history.step(revision, vocabulary).changes or [("", "", "")]
     ]
     return {"changes": changes, "card": cards.card(acordao)}
 
@@ -123,7 +123,8 @@ def _missed(acordao: Acordao, version: int) -> dict[str, Any]:
 @for_editors
 @require_POST
 def rerank(request: SignedInRequest) -> HttpResponse:
-    sent, known = requests.read(requests.Rerank, request), vocabulary.current().terms
+    sent = requests.read(requests.Rerank, request)
+    known = current_vocabulary().verbetes
     accepted, rejected = ([verbete for verbete in sent[name] if verbete in known] for name in ("accepted", "rejected"))
     return json_response(cards.reranked(_subject(sent), Verdicts(accepted, rejected)))
 
@@ -154,7 +155,8 @@ def flag(request: SignedInRequest) -> HttpResponse:
 
 @for_editors
 def complete(request: SignedInRequest) -> HttpResponse:
-    text, terms = one_line(request.GET.get("q", "")[:MAX_LABEL]), vocabulary.current()
+    text = one_line(request.GET.get("q", "")[:MAX_LABEL])
+    vocabulary = current_vocabulary()
     expected = [
         int(each) for each in request.GET.get("expected", "").split(",")[:50] if each.isdecimal() and len(each) < 10
     ]
@@ -167,14 +169,16 @@ def complete(request: SignedInRequest) -> HttpResponse:
             "uses": term.uses,
             "categories": cards.led_to(term.label, hierarchy),
         }
-        for match in completion.complete(text, terms, expected)
-        for term in [terms.terms[match.verbete]]
+        for match in autocomplete.complete(text, vocabulary, expected)
+        for term in [vocabulary.verbetes[match.verbete]]
     ]
     exists = any(
-        terms.terms[verbete].offered for verbete in spellings.find([text]).get(text, []) if verbete in terms.terms
+        vocabulary.verbetes[verbete].offered
+        for verbete in spellings.find([text]).get(text, [])
+        if verbete in vocabulary.verbetes
     )
     new = "" if exists or not any(map(str.isalnum, text)) else text
-    new_categories = _categories_of_typed(new, terms, hierarchy) if new else []
+    new_categories = _categories_of_typed(new, vocabulary, hierarchy) if new else []
     return json_response({"matches": matches, "new": new, "new_categories": new_categories})
 
 
@@ -185,15 +189,18 @@ def parse(request: SignedInRequest) -> HttpResponse:
     typed = grammar.flattened(grammar.parse(requests.read(requests.Subject, request).get("text", "")[: 10 * MAX_LABEL]))
     if len(typed) > MAX_HEADER or any(len(label) > MAX_LABEL for label, _qualifies in typed):
         raise UserError(_("This is too long for a header."))
-    known, terms = spellings.find(label for label, _qualifies in typed), vocabulary.current()
+    known = spellings.find(label for label, _qualifies in typed)
+    vocabulary = current_vocabulary()
     hierarchy = placement.serving()
     header = []
     for label, qualifies in typed:
         if label in known:
-            header += cards.entries((terms.entry(verbete, qualifies) for verbete in known[label]), terms, hierarchy)
+            header += cards.entries(
+                (vocabulary.entry(verbete, qualifies) for verbete in known[label]), vocabulary, hierarchy
+            )
         else:
             near = (
-                [terms.label(match.verbete) for match in completion.complete(label, terms)[:3]]
+                [vocabulary.label(match.verbete) for match in autocomplete.complete(label, vocabulary)[:3]]
                 if len(typed) <= 30
                 else []
             )

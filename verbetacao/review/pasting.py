@@ -2,14 +2,15 @@
 
 from typing import Any
 
-from ontology.folding import words
-from ontology.resemblance import Resemblance
+from ontology.text.folding import words
+from ontology.text.resemblance import Resemblance
 from verbetacao.accounts.models import User
-from verbetacao.corpus.matching import identity, lookup
+from verbetacao.corpus.matching import lookup
 from verbetacao.corpus.matching.marks import Comparison, Marks
 from verbetacao.corpus.models import Acordao, Action, Source
 from verbetacao.corpus.secrecy.models import Hold, HoldReason
 from verbetacao.corpus.writes import Edit, save
+from verbetacao.imports import identity
 
 
 def twin_of(pasted: Acordao) -> Acordao | None:

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from verbetacao.accounts.models import User
 from verbetacao.catalog.search import NEWEST_FIRST, search
 from verbetacao.corpus.models import PENDING, Acordao
-from verbetacao.curation import placement
+from verbetacao.hierarchy import placement
 from verbetacao.review import leases
 from verbetacao.review.models import Approval, Flag
 
@@ -37,7 +37,8 @@ class Queue:
     skipped: list[UUID]
 
     def members(self) -> QuerySet[Acordao]:
-        acordaos, open_flags = Acordao.objects.filter(withdrawn=False), Flag.objects.filter(closed_at=None)
+        acordaos = Acordao.objects.filter(withdrawn=False)
+        open_flags = Flag.objects.filter(closed_at=None)
         if self.name == "flagged":
             mine = open_flags.filter(Q(colleague=self.user) | Q(colleague=None))
             return acordaos.filter(pk__in=mine.values("acordao")).order_by("pk")

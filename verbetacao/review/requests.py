@@ -6,11 +6,11 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 
-from ontology.cleaning import one_line
+from ontology.text.cleaning import one_line
+from verbetacao.core.errors import UserError
+from verbetacao.core.web import json_body
 from verbetacao.corpus.models import MAX_EMENTA, MAX_HEADER, MAX_LABEL
-from verbetacao.corpus.reading.records import MAX_FIELD
-from verbetacao.errors import UserError
-from verbetacao.web import json_body
+from verbetacao.imports.reading.records import MAX_FIELD
 
 MAX_SKIPPED = 5000
 Serializer = serializers.Serializer[None]

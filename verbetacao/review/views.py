@@ -4,13 +4,13 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 
-from ontology.header import PUNCTUATION
+from ontology.headers.grammar import PUNCTUATION
 from verbetacao.accounts.access import SignedInRequest, for_editors, for_readers
 from verbetacao.accounts.models import Role, User
-from verbetacao.corpus import vocabulary
 from verbetacao.corpus.models import PENDING, PUBLISHED, Acordao, Preferences
 from verbetacao.corpus.secrecy.holds import open_holds
-from verbetacao.curation import placement
+from verbetacao.corpus.vocabulary import current_vocabulary
+from verbetacao.hierarchy import placement
 from verbetacao.jobs import schedules
 from verbetacao.jobs.models import ACTIVE, Job
 from verbetacao.learning.models import ModelVersion
@@ -22,7 +22,7 @@ from verbetacao.review.queues import QUEUES, Queue
 def home(request: SignedInRequest) -> HttpResponse:
     context: dict[str, object] = {
         "published": Acordao.objects.filter(PUBLISHED).count(),
-        "verbetes": len(vocabulary.current().offered),
+        "verbetes": len(current_vocabulary().offered),
         "model": ModelVersion.objects.filter(current=True).defer("f1_by_decision", "weakest").first(),
     }
     if request.user.is_editor:
@@ -50,7 +50,8 @@ def workbench(request: SignedInRequest, uuid: UUID | None = None) -> HttpRespons
         "since": timezone.now(),
         "style": {"between": between, "qualifier": before_qualifier, "upper": upper},
     }
-    queue, hierarchy = request.GET.get("queue", "newest"), placement.serving()
+    queue = request.GET.get("queue", "newest")
+    hierarchy = placement.serving()
     context = {
         "setup": setup,
         "queue": queue,

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from ontology.folding import fold, words
-from ontology.stemming import FUNCTION_WORDS
+from ontology.text.folding import fold, words
+from ontology.text.stemming import FUNCTION_WORDS
 from verbetacao.corpus import spellings
 from verbetacao.corpus.vocabulary import Vocabulary
 
@@ -37,12 +37,12 @@ class Name(NamedTuple):
 
 
 @lru_cache(maxsize=1)
-def _names(terms: Vocabulary) -> list[Name]:
+def _names(vocabulary: Vocabulary) -> list[Name]:
     """Merged verbetes lend theirs."""
     names = []
-    for term in terms.terms.values():
+    for term in vocabulary.verbetes.values():
         for name in term.other_names:
-            heirs = [now for now in terms.resolve(term.id) if terms.terms[now].offered]
+            heirs = [now for now in vocabulary.resolve(term.id) if vocabulary.verbetes[now].offered]
             names += [Name(_spaced(name), now, name) for now in heirs]
         if term.offered:
             names.append(Name(_spaced(term.label), term.id))
@@ -50,15 +50,15 @@ def _names(terms: Vocabulary) -> list[Name]:
 
 
 @lru_cache(maxsize=1)
-def _words(terms: Vocabulary) -> list[str]:
-    return list(set("".join(name.folded for name in _names(terms)).split()))
+def _words(vocabulary: Vocabulary) -> list[str]:
+    return list(set("".join(name.folded for name in _names(vocabulary)).split()))
 
 
-def _corrections(word: str, terms: Vocabulary) -> set[str]:
+def _corrections(word: str, vocabulary: Vocabulary) -> set[str]:
     """What the typist may have meant: words, or beginnings of words, a slip or two away."""
     if len(word) < 4 or word.isdigit():
         return {word}
-    known = _words(terms)
+    known = _words(vocabulary)
     slips = 1 if len(word) < 8 else 2
     choices = [*known, *{each[: len(word)] for each in known}]
     return {
@@ -67,21 +67,19 @@ def _corrections(word: str, terms: Vocabulary) -> set[str]:
     }
 
 
-def complete(text: str, terms: Vocabulary, expected: Sequence[int] = (), most: int = SHOWN) -> list[Match]:
+def complete(text: str, vocabulary: Vocabulary, expected: Sequence[int] = (), most: int = SHOWN) -> list[Match]:
     """`expected` are the verbetes that the model thinks likely for this decision, best first."""
     typed = words(text)
     wanted = ([word for word in typed if word not in FUNCTION_WORDS] or typed)[:MAX_WORDS]
-    phrase, likelihood = (
-        f" {' '.join(typed)}",
-        {verbete: 6 - 3 * place / len(expected) for place, verbete in enumerate(expected)},
-    )
+    phrase = f" {' '.join(typed)}"
+    likelihood = {verbete: 6 - 3 * place / len(expected) for place, verbete in enumerate(expected)}
     scores: dict[int, tuple[float, str]] = {}
     for forgiving in (False, True):
         if not wanted or len(scores) >= SHOWN // 2:
             break
-        names = _names(terms)
+        names = _names(vocabulary)
         for word in wanted:
-            beginnings = _corrections(word, terms) if forgiving else {word}
+            beginnings = _corrections(word, vocabulary) if forgiving else {word}
             names = list(
                 {name for beginning in beginnings for start in [f" {beginning}"] for name in names if start in name[0]}
             )
@@ -90,7 +88,7 @@ def complete(text: str, terms: Vocabulary, expected: Sequence[int] = (), most: i
             if synonym in withheld:
                 continue
             score = (
-                likelihood.get(verbete, 0) + 0.5 * log1p(terms.terms[verbete].uses) - len(name) / 40 - 0.1 * bool(synonym)
+                likelihood.get(verbete, 0) + 0.5 * log1p(vocabulary.verbetes[verbete].uses) - len(name) / 40 - 0.1 * bool(synonym)
                 + 1.5 * name.startswith(phrase) + 20 * (name == f"{phrase} ") - 20 * forgiving
             )  # fmt: skip
             scores[verbete] = max(scores.get(verbete, (score, synonym)), (score, synonym))

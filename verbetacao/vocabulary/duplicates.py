@@ -4,12 +4,11 @@ from functools import lru_cache
 
 from django.utils.translation import gettext_lazy as _
 
-from ontology import duplicates
-from ontology.duplicates import Duplicate, Reason
-from verbetacao.corpus import vocabulary
+from ontology.thesaurus import duplicates
+from ontology.thesaurus.duplicates import Duplicate, Reason
 from verbetacao.corpus.models import Verbete
-from verbetacao.corpus.vocabulary import Vocabulary
-from verbetacao.curation.models import Dismissal
+from verbetacao.corpus.vocabulary import Vocabulary, current_vocabulary
+from verbetacao.vocabulary.models import Dismissal
 
 REASONS = {
     Reason.PLURAL: _("Singular and plural"),
@@ -21,13 +20,13 @@ REASONS = {
 
 
 @lru_cache(maxsize=1)
-def _found(terms: Vocabulary) -> list[Duplicate]:
-    return duplicates.find(terms.offered, dict(Verbete.objects.values_list("pk", "uses")))
+def _found(vocabulary: Vocabulary) -> list[Duplicate]:
+    return duplicates.find(vocabulary.offered, dict(Verbete.objects.values_list("pk", "uses")))
 
 
 def pending() -> list[Duplicate]:
     dismissed = {frozenset(pair) for pair in Dismissal.objects.values_list("first", "second")}
-    return [pair for pair in _found(vocabulary.current()) if frozenset((pair.rarer, pair.commoner)) not in dismissed]
+    return [pair for pair in _found(current_vocabulary()) if frozenset((pair.rarer, pair.commoner)) not in dismissed]
 
 
 def reconsider(one: int, other: int) -> None:

@@ -8,16 +8,15 @@ from django.db.models import Max, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from ontology.cleaning import clean, one_line
-from ontology.folding import label_key
+from ontology.text.cleaning import clean, one_line
+from ontology.text.folding import label_key
 from verbetacao.accounts.models import User
+from verbetacao.core.db.queries import in_batches
+from verbetacao.core.errors import ConflictError, UserError
 from verbetacao.corpus import indexing, spellings
 from verbetacao.corpus.models import MAX_LABEL, Acordao, Action, Entry, Revision, Spelling, Verbete
-from verbetacao.corpus.writes import Edit, announce, save, writing
-from verbetacao.curation import withholding
-from verbetacao.curation.models import EditKind, VocabularyEdit
-from verbetacao.database import in_batches
-from verbetacao.errors import ConflictError, UserError
+from verbetacao.corpus.writes import Edit, announce, public_labels_changed, save, writing
+from verbetacao.vocabulary.models import EditKind, VocabularyEdit
 
 UNDONE_FIELDS = ("label", "key", "named", "listed", "confirmed", "retired", "successors", "synonyms", "note")
 
@@ -60,7 +59,7 @@ def _states(verbetes: Iterable[Verbete]) -> dict[str, dict[str, Any]]:
 def _finished(edit: VocabularyEdit) -> VocabularyEdit:
     edit.after = _states(Verbete.objects.filter(pk__in=edit.verbete_ids))
     edit.save()
-    withholding.refresh_names()
+    public_labels_changed.send(None)
     return edit
 
 
@@ -89,7 +88,8 @@ def _set(verbete_id: int, **values: Any) -> None:
 def rename(verbete_id: int, text: str, user: User | None) -> VocabularyEdit:
     """The former name stays as a synonym, unless only hidden decisions have had it."""
     with writing():
-        verbete, label = _live(verbete_id), checked_label(text)
+        verbete = _live(verbete_id)
+        label = checked_label(text)
         edit = _record(EditKind.RENAME, verbete, user)
         _claim(verbete, label)
         former = [] if spellings.withheld([verbete.label]) else [verbete.label]
@@ -101,7 +101,8 @@ def rename(verbete_id: int, text: str, user: User | None) -> VocabularyEdit:
 
 def describe(verbete_id: int, synonyms: Iterable[str], note: str, user: User | None) -> VocabularyEdit:
     with writing():
-        verbete, names = _live(verbete_id), list(dict.fromkeys(map(checked_label, synonyms)))
+        verbete = _live(verbete_id)
+        names = list(dict.fromkeys(map(checked_label, synonyms)))
         edit = _record(EditKind.DESCRIBE, verbete, user)
         unused = verbete.spellings.filter(uses=0, sealed=False).exclude(key=verbete.key)
         unused.filter(text__in={*verbete.synonyms} - {*names}).delete()
@@ -206,7 +207,7 @@ def undo(edit_id: int, user: User | None) -> None:
             Spelling.objects.bulk_create(Spelling(verbete=verbete, text=name, key=label_key(name)) for name in missing)
         edit.undone_at = timezone.now()
         edit.save()
-        withholding.refresh_names()
+        public_labels_changed.send(None)
 
 
 def _restored(edit: VocabularyEdit, verbete: Verbete, before: dict[str, Any]) -> dict[str, Any]:

@@ -6,18 +6,18 @@ from typing import Any
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from ontology import thesaurus
-from ontology.cleaning import one_line
-from ontology.folding import label_key
-from ontology.thesaurus import Descriptor
-from verbetacao.bulk import insert, update
+from ontology.text.cleaning import one_line
+from ontology.text.folding import label_key
+from ontology.thesaurus import skos
+from ontology.thesaurus.skos import Descriptor
+from verbetacao.core.db.bulk import insert, update
+from verbetacao.core.errors import UserError
+from verbetacao.core.uploads import source_path
 from verbetacao.corpus import spellings
 from verbetacao.corpus.models import MAX_LABEL, Spelling, Verbete
-from verbetacao.corpus.uploads import source_path
 from verbetacao.corpus.writes import writing
-from verbetacao.curation import thesaurus_files
-from verbetacao.errors import UserError
 from verbetacao.jobs.running import Run
+from verbetacao.vocabulary import thesaurus_files
 
 Link = Verbete.broader.through
 MAX_REPORTED = 1000
@@ -27,7 +27,8 @@ def import_file(run: Run, path: str = "", upload: str = "") -> dict[str, Any]:
     """It only adds: no label, note or link that the site has is changed."""
     run.progress(gettext_noop("Reading the file"), 0)
     read = thesaurus_files.read(source_path(path, upload))
-    descriptors, problems = [], []
+    descriptors = []
+    problems = []
     for each in read:
         each.label = one_line(each.label)
         if label_key(each.label) and len(each.label) <= MAX_LABEL:
@@ -54,7 +55,8 @@ def import_file(run: Run, path: str = "", upload: str = "") -> dict[str, Any]:
 
 
 def _describe(pairs: list[tuple[Descriptor, int]], newest: int) -> None:
-    verbetes, revision = Verbete.objects.in_bulk({pk for _each, pk in pairs}), spellings.next_revision()
+    verbetes = Verbete.objects.in_bulk({pk for _each, pk in pairs})
+    revision = spellings.next_revision()
     new = set(sorted(verbetes, reverse=True)[:newest])
     names = {
         name: pk
@@ -64,7 +66,9 @@ def _describe(pairs: list[tuple[Descriptor, int]], newest: int) -> None:
     }
     for each, pk in pairs:
         verbete = verbetes[pk]
-        verbete.listed, verbete.confirmed, verbete.revision = True, True, revision
+        verbete.listed = True
+        verbete.confirmed = True
+        verbete.revision = revision
         verbete.retired |= each.retired and pk in new
         verbete.codes = list(dict.fromkeys([*verbete.codes, *each.codes]))
         verbete.synonyms = list(
@@ -73,7 +77,8 @@ def _describe(pairs: list[tuple[Descriptor, int]], newest: int) -> None:
         verbete.note = verbete.note or each.note
     update(list(verbetes.values()), ["listed", "confirmed", "retired", "codes", "synonyms", "note", "revision"])
     # A synonym resolves in imports only if it is no other verbete's name, and just one verbete's synonym.
-    owners, taken = defaultdict(set), spellings.find(names)
+    owners = defaultdict(set)
+    taken = spellings.find(names)
     for verbete in verbetes.values():
         for name in verbete.synonyms:
             owners[label_key(name)].add(verbete.pk)
@@ -100,7 +105,7 @@ def _link(pairs: list[tuple[Descriptor, int]], problems: list[str]) -> int:
                     _("The broader term of “%(label)s” is not in the file: %(ref)s")
                     % {"label": each.label, "ref": ref[:200]}
                 )
-    added, dropped = thesaurus.without_cycles(Link.objects.values_list("from_verbete", "to_verbete"), wanted)
+    added, dropped = skos.without_cycles(Link.objects.values_list("from_verbete", "to_verbete"), wanted)
     for narrower, broader in dropped:
         message = (
             _("Link dropped: “%(narrower)s” would be under itself.")

@@ -6,15 +6,16 @@ from pathlib import Path
 
 from django.utils.translation import gettext as _
 
-from ontology import thesaurus
-from ontology.cleaning import clean, one_line
-from ontology.thesaurus import Descriptor
-from verbetacao.corpus.reading import tables, values
-from verbetacao.corpus.reading.columns import essence
-from verbetacao.corpus.reading.grids import DELIMITERS
-from verbetacao.corpus.reading.opening import MB, too_large
-from verbetacao.corpus.reading.rows import NoHeaderError
-from verbetacao.errors import UserError
+from ontology.text.cleaning import clean, one_line
+from ontology.thesaurus import skos
+from ontology.thesaurus.skos import Descriptor
+from verbetacao.core.errors import UserError
+from verbetacao.core.tables import files
+from verbetacao.core.tables.grids import DELIMITERS
+from verbetacao.core.tables.opening import MB, too_large
+from verbetacao.core.tables.rows import NoHeaderError
+from verbetacao.imports.reading import values
+from verbetacao.imports.reading.columns import essence
 
 MAX_FILE = 200 * MB
 _CODE = "(?:codigo|cod|code|id|notation|cd)"
@@ -50,15 +51,15 @@ def read(path: Path) -> list[Descriptor]:
     if path.stat().st_size > MAX_FILE:
         raise too_large(MAX_FILE)
     content = path.read_bytes()
-    if syntax := thesaurus.skos_format(content[:4096]):
+    if syntax := skos.skos_format(content[:4096]):
         try:
-            return thesaurus.read_skos(content, syntax)
+            return skos.read_skos(content, syntax)
         except ValueError as error:
             raise UserError(_("The file is not valid SKOS: %s") % error) from error
     try:
         return _table(path)
     except NoHeaderError as error:
-        lines = [line for line in tables.as_lines(path) if line]
+        lines = [line for line in files.as_lines(path) if line]
         # A separator in nearly every line means columns, and to guess the verbete's would import the wrong one.
         if any(sum(mark in line for line in lines) > max(0.9 * len(lines), 1) for mark in DELIMITERS):
             raise UserError(_("No column looks like the verbete (found: %s). Name it “verbete”.") % error) from error
@@ -67,11 +68,12 @@ def read(path: Path) -> list[Descriptor]:
 
 def _table(path: Path) -> list[Descriptor]:
     descriptors = []
-    for row in tables.read(path, _score):
+    for row in files.read(path, _score):
         if row.problem:
             raise UserError(_("Line %(line)d: %(problem)s") % {"line": row.line, "problem": row.problem})
         cells = {field: row.cells[name] for field, name in _mapping(list(row.cells)).items()}
-        label, code = one_line(values.text(cells.get("label"))), values.identifier(cells.get("code"))
+        label = one_line(values.text(cells.get("label")))
+        code = values.identifier(cells.get("code"))
         broader, synonyms = (
             list(filter(None, map(values.identifier, re.split(r"[;|\n]", values.text(cells.get(name))))))
             for name in ("broader", "synonyms")

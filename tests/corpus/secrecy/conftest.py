@@ -2,7 +2,7 @@ from functools import partial
 
 import pytest
 
-from tests.secrecy import outlets
+from tests.corpus.secrecy import outlets
 from verbetacao.accounts.models import Role
 
 

@@ -1,7 +1,7 @@
 """Everything that leaves the site or that a reader sees. A new outlet belongs here."""
 
 from verbetacao.corpus.models import Acordao
-from verbetacao.learning.examples import training_set
+from verbetacao.learning.training.examples import training_set
 
 API = ("acordaos/", "changes/", "export.csv", "export.jsonl", "verbetes/", "hierarchy/", "hierarchy.ttl")
 READERS_PAGES = (

@@ -9,15 +9,16 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from docs.mirror import catch_up
-from tests.secrecy.outlets import outlets
+from tests.corpus.secrecy.outlets import outlets
 from tests.support import approve, paste, row, settle, undo
 from verbetacao.catalog.export import Exporter
 from verbetacao.catalog.search import search
+from verbetacao.core.errors import UserError
 from verbetacao.corpus.corrections import correct
 from verbetacao.corpus.models import PUBLISHED, Acordao, Verbete
-from verbetacao.curation import editing, placement, versions
-from verbetacao.errors import UserError
+from verbetacao.hierarchy import placement, versions
 from verbetacao.jobs.running import run_here
+from verbetacao.vocabulary import editing
 
 # Each case has a name that no other has, in its text and in one of its labels.
 TEXTS = {

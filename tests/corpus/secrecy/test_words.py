@@ -5,8 +5,9 @@ import pytest
 from docs.mirror import catch_up
 from tests.support import approve, decision, edit_tree, exported, row, undo
 from verbetacao.corpus import spellings
-from verbetacao.curation import editing, placement, versions
+from verbetacao.hierarchy import placement, versions
 from verbetacao.jobs.running import run_here
+from verbetacao.vocabulary import editing
 
 LABEL = "Guarda de Zuleica"
 

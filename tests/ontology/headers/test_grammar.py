@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ontology.header import Style, distinct, parse, write
+from ontology.headers.grammar import Style, distinct, parse, write
 
 LABELS = st.sampled_from(
     ["Penhora", "Terceiro de boa-fé", "Art. 213 da Lei n. 6.015/73", "Súmula 340", "Bens de S.A.", "1º Registro",

@@ -1,6 +1,6 @@
 import pytest
 
-from ontology.headnote import cut
+from ontology.headers.headnote import cut
 
 BODY = "recusa do registro foi mantida porque o título não descreve o imóvel."
 

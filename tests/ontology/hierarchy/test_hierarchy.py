@@ -4,15 +4,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ontology import duplicates, rslp
-from ontology.adjustment import Parameters, TooLittleError, adjust
-from ontology.concepts import WordLists
-from ontology.exploration import explore
-from ontology.header import parse
-from ontology.occurrences import Occurrences
-from ontology.succession import inherit
-from ontology.thesaurus import without_cycles
-from ontology.tree import CycleError, Tree
+from ontology.headers.grammar import parse
+from ontology.hierarchy.adjustment import Parameters, TooLittleError, adjust
+from ontology.hierarchy.concepts import WordLists
+from ontology.hierarchy.exploration import explore
+from ontology.hierarchy.occurrences import Occurrences
+from ontology.hierarchy.succession import inherit
+from ontology.hierarchy.tree import CycleError, Tree
+from ontology.text import rslp
+from ontology.thesaurus import duplicates
+from ontology.thesaurus.skos import without_cycles
 from tests.support import demo_rows
 
 LISTS = WordLists()
@@ -98,8 +99,11 @@ def test_clustering_the_same_archive_again_keeps_every_id(trees):
 def test_no_edits_make_a_cycle_and_clustering_keeps_what_admins_did(trees, steps):
     tree = deepcopy(trees[0])
     for action, one, other in steps:
-        keys, ids = list(tree.concepts), list(tree.categories) or [tree.create("Só")]
-        key, category, target = keys[one % 12], ids[one % len(ids)], ids[other % len(ids)]
+        keys = list(tree.concepts)
+        ids = list(tree.categories) or [tree.create("Só")]
+        key = keys[one % 12]
+        category = ids[one % len(ids)]
+        target = ids[other % len(ids)]
         if action == "move":
             tree.move(key, target)
         elif action == "under":
@@ -114,7 +118,8 @@ def test_no_edits_make_a_cycle_and_clustering_keeps_what_admins_did(trees, steps
             tree.split(category, tree.roots(category)[:1])
             assert tree.heir(category) is None
         elif action == "cluster":
-            old, tree = tree, inherit(trees[other % len(trees)], tree)
+            old = tree
+            tree = inherit(trees[other % len(trees)], tree)
             for name, concept in old.concepts.items():
                 assert not concept.pinned or (tree.concepts[name].parent, tree.concepts[name].category) == (
                     concept.parent,

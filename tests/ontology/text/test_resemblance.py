@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ontology.resemblance import SHORTEST_NEAR, Resemblance, resemblance, sketch
+from ontology.text.resemblance import SHORTEST_NEAR, Resemblance, resemblance, sketch
 
 texts = st.lists(st.integers(0, 9999).map("w{}".format), min_size=SHORTEST_NEAR + 1, max_size=80, unique=True)
 

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ontology.cleaning import clean
-from ontology.folding import fold, label_key
-from ontology.paragraphs import paragraphed
-from ontology.stemming import stem
+from ontology.text.cleaning import clean
+from ontology.text.folding import fold, label_key
+from ontology.text.paragraphs import paragraphed
+from ontology.text.stemming import stem
 
 
 @pytest.mark.parametrize(

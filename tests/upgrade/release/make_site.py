@@ -9,13 +9,13 @@ from tempfile import mkdtemp
 from uuid import uuid4
 
 from django.conf import settings
+from verbetacao.curation import editing, placement, versions
 
 from verbetacao.accounts.models import Role, Token, User
 from verbetacao.accounts.tokens import create_token, revoke_token
 from verbetacao.catalog.export import Exporter
 from verbetacao.corpus import corrections, spellings
 from verbetacao.corpus.models import VISIBLE, Acordao, Revision
-from verbetacao.curation import editing, placement, versions
 from verbetacao.jobs.running import run_here
 from verbetacao.review.approving import Submission, approve
 

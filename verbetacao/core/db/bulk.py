@@ -10,7 +10,7 @@ import psycopg
 from django.db import connection, models
 from psycopg.types.json import Json, set_json_dumps
 
-from verbetacao.database import scalar
+from verbetacao.core.db.queries import scalar
 
 
 def append(model: type[models.Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

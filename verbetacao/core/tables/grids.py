@@ -7,11 +7,11 @@ from typing import IO, Any
 
 from django.utils.translation import gettext as _
 
-from verbetacao.corpus.reading.opening import MAX_ROW
-from verbetacao.corpus.reading.rows import HeaderScore, NoHeaderError, Row
-from verbetacao.corpus.reading.workbooks import cell_value, read_sheets
-from verbetacao.errors import UserError
-from verbetacao.spreadsheets import unescaped
+from verbetacao.core.errors import UserError
+from verbetacao.core.spreadsheets import unescaped
+from verbetacao.core.tables.opening import MAX_ROW
+from verbetacao.core.tables.rows import HeaderScore, NoHeaderError, Row
+from verbetacao.core.tables.workbooks import cell_value, read_sheets
 
 TITLE_ROWS = 50
 DELIMITERS = ";,\t|"

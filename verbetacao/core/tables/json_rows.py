@@ -9,11 +9,11 @@ from typing import IO, Any
 import orjson
 from django.utils.translation import gettext as _
 
-from ontology.secrecy import names_secrecy
-from verbetacao.corpus.reading.opening import whole
-from verbetacao.corpus.reading.rows import HeaderScore, Row
-from verbetacao.corpus.reading.secrecy import flags
-from verbetacao.errors import UserError
+from ontology.text.secrecy import names_secrecy
+from verbetacao.core.errors import UserError
+from verbetacao.core.tables.opening import whole
+from verbetacao.core.tables.rows import HeaderScore, Row
+from verbetacao.imports.reading.secrecy import flags
 
 _TEXT_OR_NAN = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|NaN')
 _LONG_NUMBER = re.compile(r"[:,\[]\s*-?\d{19}")

@@ -10,7 +10,7 @@ from typing import IO, Any, cast
 import charset_normalizer
 from django.utils.translation import gettext as _
 
-from verbetacao.errors import UserError
+from verbetacao.core.errors import UserError
 
 MB = 2**20
 MAX_FILE = 4096 * MB  # also once unpacked
@@ -33,7 +33,8 @@ def unpacked_file(path: Path) -> Iterator[IO[bytes]]:
         if not file.peek(2).startswith(b"\x1f\x8b"):
             yield file
             return
-        limit, unpacked = min(MAX_FILE, max(size * MAX_PACKING, 64 * MB)), gzip.GzipFile(fileobj=file)
+        limit = min(MAX_FILE, max(size * MAX_PACKING, 64 * MB))
+        unpacked = gzip.GzipFile(fileobj=file)
         if unpacked.seek(limit + 1) > limit:
             raise too_large(limit)
         unpacked.seek(0)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from verbetacao.errors import UserError
+from verbetacao.core.errors import UserError
 
 # How many of these names are columns that the reader wants; zero if the row is not the table's header.
 HeaderScore = Callable[[Sequence[str]], int]

@@ -8,8 +8,8 @@ from xml.parsers import expat
 
 from django.utils.translation import gettext as _
 
-from verbetacao.corpus.reading.opening import MAX_IN_MEMORY, too_large, whole
-from verbetacao.errors import UserError
+from verbetacao.core.errors import UserError
+from verbetacao.core.tables.opening import MAX_IN_MEMORY, too_large, whole
 
 EXACT = 10**15  # a spreadsheet keeps fifteen digits
 _ODS_CONTENT = "content.xml"

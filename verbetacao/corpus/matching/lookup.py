@@ -8,8 +8,8 @@ from zlib import crc32
 
 from django.db import connection
 
-from ontology.resemblance import sketch
-from verbetacao.bulk import append
+from ontology.text.resemblance import sketch
+from verbetacao.core.db.bulk import append
 from verbetacao.corpus.matching.marks import Marks
 from verbetacao.corpus.secrecy.models import DecisionKey, LookupKey, SealKey
 

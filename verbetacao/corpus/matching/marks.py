@@ -8,10 +8,10 @@ from typing import Any, Self
 
 from django.db.models import Q
 
-from ontology.folding import label_key, words
-from ontology.resemblance import Resemblance, resemblance
-from ontology.secrecy import is_notice
-from ontology.stemming import FUNCTION_WORDS
+from ontology.text.folding import label_key, words
+from ontology.text.resemblance import Resemblance, resemblance
+from ontology.text.secrecy import is_notice
+from ontology.text.stemming import FUNCTION_WORDS
 from verbetacao.corpus.models import Acordao, Revision
 
 IDENTIFYING = ("tribunal", "source_id", "processo", "data", "ementa")

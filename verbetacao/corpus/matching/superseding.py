@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import Any
 
 from verbetacao.accounts.models import User
-from verbetacao.bulk import insert, update
+from verbetacao.core.db.bulk import insert, update
 from verbetacao.corpus.corrections import body_start
 from verbetacao.corpus.matching.marks import ALIAS, IDENTIFYING
 from verbetacao.corpus.models import Acordao, Action, Listing, Revision, Source

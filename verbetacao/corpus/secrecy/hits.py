@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from verbetacao.bulk import insert, update
+from verbetacao.core.db.bulk import insert, update
 from verbetacao.corpus.matching import lookup
 from verbetacao.corpus.matching.marks import Comparison, Marks, marks_of
 from verbetacao.corpus.models import Acordao

@@ -6,11 +6,11 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from verbetacao.accounts.models import User
-from verbetacao.bulk import update
+from verbetacao.core.db.bulk import update
+from verbetacao.core.db.queries import in_batches
 from verbetacao.corpus.models import Acordao, Action
 from verbetacao.corpus.secrecy.models import Hold, Settlement
 from verbetacao.corpus.writes import DISCARDED, Edit, save
-from verbetacao.database import in_batches
 
 
 def open_holds() -> QuerySet[Hold]:

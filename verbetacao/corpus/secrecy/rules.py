@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
-from ontology.resemblance import Resemblance, contains
+from ontology.text.resemblance import Resemblance, contains
 from verbetacao.corpus.matching.marks import Comparison
 from verbetacao.corpus.secrecy.models import HoldReason
 

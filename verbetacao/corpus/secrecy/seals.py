@@ -6,7 +6,7 @@ from typing import Any
 from django.utils.text import Truncator
 
 from verbetacao.accounts.models import User
-from verbetacao.bulk import insert, update
+from verbetacao.core.db.bulk import insert, update
 from verbetacao.corpus.matching import lookup
 from verbetacao.corpus.matching.marks import Marks, marks_of
 from verbetacao.corpus.models import Acordao

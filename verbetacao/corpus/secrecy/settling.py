@@ -10,13 +10,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from verbetacao.accounts.models import User
+from verbetacao.core.db.queries import in_batches
+from verbetacao.core.errors import ConflictError, UserError
 from verbetacao.corpus.matching.superseding import supersede
 from verbetacao.corpus.models import Acordao, Action
 from verbetacao.corpus.secrecy.holds import close, open_holds
 from verbetacao.corpus.secrecy.models import Hold, Seal, SealKind, Settlement
 from verbetacao.corpus.writes import Edit, save, writing
-from verbetacao.database import in_batches
-from verbetacao.errors import ConflictError, UserError
 from verbetacao.jobs.running import Run
 
 KINDS = {"seals": Q(seal__isnull=False), "duplicates": Q(twin__isnull=False)}

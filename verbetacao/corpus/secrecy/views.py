@@ -12,10 +12,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
-from ontology.cleaning import one_line
-from ontology.header import write
+from ontology.headers.grammar import write
+from ontology.text.cleaning import one_line
 from verbetacao.accounts.access import SignedInRequest, for_admins
-from verbetacao.corpus import vocabulary
+from verbetacao.core.errors import UserError
+from verbetacao.core.web import back, page_of
 from verbetacao.corpus.matching import lookup
 from verbetacao.corpus.matching.marks import Marks
 from verbetacao.corpus.models import Acordao
@@ -23,11 +24,10 @@ from verbetacao.corpus.secrecy import settling
 from verbetacao.corpus.secrecy.holds import open_holds
 from verbetacao.corpus.secrecy.models import Hold, Seal, SealKind, Settlement
 from verbetacao.corpus.secrecy.settling import KINDS
-from verbetacao.corpus.undoing import batch_name
-from verbetacao.errors import UserError
+from verbetacao.corpus.vocabulary import current_vocabulary
+from verbetacao.imports.undoing import batch_name
 from verbetacao.jobs.models import Job
 from verbetacao.jobs.queueing import enqueue
-from verbetacao.web import back, page_of
 
 COMPARED_WORDS = 400
 LONGEST_REASON = 2000
@@ -61,13 +61,13 @@ def _differences(one: str, other: str) -> tuple[list[Piece], list[Piece]]:
 
 def _cases(holds: list[Hold]) -> list[Case]:
     sealed = Acordao.objects.in_bulk([hold.seal.decision for hold in holds if hold.seal], field_name="uuid")
-    terms = vocabulary.current()
+    vocabulary = current_vocabulary()
     cases = []
     for hold in holds:
         other = sealed.get(hold.seal.decision) if hold.seal else hold.twin
         text = other.ementa if other else next(iter(hold.seal.marks["ementas"] if hold.seal else ()), "")
-        our_header = write(terms.groups(hold.acordao.header))
-        their_header = write(terms.groups(other.header)) if other else ""
+        our_header = write(vocabulary.groups(hold.acordao.header))
+        their_header = write(vocabulary.groups(other.header)) if other else ""
         cases.append(Case(hold, other, our_header, their_header, *_differences(hold.acordao.ementa, text)))
     return cases
 

@@ -1,1 +1,1 @@
-"""From a file as people save it to records. Nothing here touches the database."""
+"""From a file's rows to records of decisions. Nothing here touches the database."""

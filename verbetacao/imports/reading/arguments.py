@@ -4,8 +4,8 @@ from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction
 from pathlib import Path
 from typing import Any
 
-from verbetacao.corpus.reading.dates import DateOrder
-from verbetacao.corpus.reading.records import Options
+from verbetacao.imports.reading.dates import DateOrder
+from verbetacao.imports.reading.records import Options
 
 # As the export names them.
 EXPORTED_NAMES = {"id": "source_id", "verbetacao": "header", "segredo_justica": "secret"} | {

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from django.utils.translation import gettext_lazy as _
 
-from ontology.folding import words
-from ontology.secrecy import names_secrecy
+from ontology.text.folding import words
+from ontology.text.secrecy import names_secrecy
 
 FIELDS = {
     "ementa": _("Ementa"),

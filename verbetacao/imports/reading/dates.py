@@ -8,7 +8,7 @@ from enum import StrEnum
 from dateutil import parser
 from django.utils import timezone
 
-from ontology.folding import words
+from ontology.text.folding import words
 
 EARLIEST_YEAR = 1800
 _NUMERIC = re.compile(r"(\d{1,2})[-/. ]+(\d{1,2})[-/. ]+(\d{4}|\d{2})(?![\d])")
@@ -61,7 +61,8 @@ def _full_year(year: int) -> int:
 def proves(text: str) -> DateOrder | None:
     """The only order in which this can be a date, if there is just one."""
     if found := _NUMERIC.match(text):
-        first, second = int(found[1]), int(found[2])
+        first = int(found[1])
+        second = int(found[2])
         if (first > 12) != (second > 12) and max(first, second) <= 31:
             return DateOrder.DAY_FIRST if first > 12 else DateOrder.MONTH_FIRST
     return None

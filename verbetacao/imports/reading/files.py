@@ -9,14 +9,14 @@ from pathlib import Path
 
 from django.utils.translation import gettext as _
 
-from ontology import header as grammar
-from ontology import headnote
-from ontology.cleaning import one_line
-from verbetacao.corpus.reading import columns, dates, tables, values
-from verbetacao.corpus.reading.dates import DateOrder
-from verbetacao.corpus.reading.records import Options, Reader, Record
-from verbetacao.corpus.reading.rows import NoHeaderError, Row
-from verbetacao.errors import UserError
+from ontology.headers import grammar, headnote
+from ontology.text.cleaning import one_line
+from verbetacao.core.errors import UserError
+from verbetacao.core.tables import files
+from verbetacao.core.tables.rows import NoHeaderError, Row
+from verbetacao.imports.reading import columns, dates, values
+from verbetacao.imports.reading.dates import DateOrder
+from verbetacao.imports.reading.records import Options, Reader, Record
 
 MAX_COLUMNS = 2000
 MOST_NAMED = 20
@@ -52,7 +52,7 @@ class NoEmentasError(UserError):
 def _rows(path: Path, options: Options, seals_alone: bool) -> Iterator[Row]:
     score = columns.seals_score if seals_alone else columns.header_score
     try:
-        yield from tables.read(path, partial(score, chosen=options.columns))
+        yield from files.read(path, partial(score, chosen=options.columns))
     except NoHeaderError as error:
         raise _no_ementa_column(str(error)) from None
 
@@ -109,7 +109,8 @@ def _examine(path: Path, options: Options, seals_alone: bool) -> DecisionFile:
     if not rows:
         raise NoEmentasError(_("The file has no decisions."))
     if len(orders) > 1 and not options.date_order:
-        (day_line, day), (month_line, month) = orders[DateOrder.DAY_FIRST], orders[DateOrder.MONTH_FIRST]
+        (day_line, day) = orders[DateOrder.DAY_FIRST]
+        (month_line, month) = orders[DateOrder.MONTH_FIRST]
         raise UserError(
             _(
                 "Dates are day first at line %(day_line)d (%(day)s) and month first at line %(month_line)d (%(month)s). Correct the file, or choose with --date-order."
@@ -129,7 +130,7 @@ def _examine(path: Path, options: Options, seals_alone: bool) -> DecisionFile:
 def column_names(path: Path) -> list[str]:
     """For choosing by hand, in a file that could not be read unaided. Its fullest early row is taken as the header."""
     try:
-        rows = islice(tables.read(path, lambda names: sum(map(bool, names))), 50)
+        rows = islice(files.read(path, lambda names: sum(map(bool, names))), 50)
         return list(dict.fromkeys(name for row in rows for name in row.cells))[:MAX_COLUMNS]
     except UserError:
         return []

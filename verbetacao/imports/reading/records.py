@@ -9,17 +9,16 @@ from uuid import UUID
 
 from django.utils.translation import gettext as _
 
-from ontology import header as grammar
-from ontology import headnote
-from ontology.cleaning import clean
-from ontology.folding import fold
-from ontology.secrecy import is_notice
+from ontology.headers import grammar, headnote
+from ontology.text.cleaning import clean
+from ontology.text.folding import fold
+from ontology.text.secrecy import is_notice
+from verbetacao.core.tables.rows import Row
+from verbetacao.core.tables.workbooks import EXACT
 from verbetacao.corpus.models import MAX_EMENTA, MAX_HEADER, MAX_LABEL
-from verbetacao.corpus.reading import columns, dates, values
-from verbetacao.corpus.reading.dates import DateOrder
-from verbetacao.corpus.reading.rows import Row
-from verbetacao.corpus.reading.secrecy import Flag, flags, flags_in
-from verbetacao.corpus.reading.workbooks import EXACT
+from verbetacao.imports.reading import columns, dates, values
+from verbetacao.imports.reading.dates import DateOrder
+from verbetacao.imports.reading.secrecy import Flag, flags, flags_in
 
 MAX_FIELD = 600  # keeps a court's name within what an index holds
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from ontology.secrecy import is_status, means_secret, names_secrecy, names_subject
-from verbetacao.corpus.reading import columns, values
+from ontology.text.secrecy import is_status, means_secret, names_secrecy, names_subject
+from verbetacao.imports.reading import columns, values
 
 # In a flag these mean that nothing was said. An error such as #N/A or #REF! is not among them: a yes may have been lost.
 _SILENT = frozenset(["", "null", "none", "nan", "na", "n/a", "\\n", "-", "–", "—"])

@@ -8,9 +8,9 @@ from typing import Any
 
 import orjson
 
-from ontology import header as grammar
-from ontology.cleaning import one_line
-from ontology.folding import label_key
+from ontology.headers import grammar
+from ontology.text.cleaning import one_line
+from ontology.text.folding import label_key
 
 LABEL_KEYS = ("label", "nome", "name", "descricao", "sigla", "texto")  # of an object that stands for a text
 _NOTHING = frozenset(["null", "none", "nan", "na", "n/a", "#n/a", "#n/d", "n/d", "\\n", "-", "–", "—"])

@@ -13,25 +13,29 @@ from django.utils.translation import gettext_noop
 from scipy.sparse import hstack
 
 from classifier import files
-from classifier.blending import Blend, Blends
 from classifier.categories import CategoryModel, chosen
+from classifier.encoder.recipe import Recipe
 from classifier.evaluation import HeldOut
 from classifier.matrices import Array, Sparse
 from classifier.metrics import measures
+from classifier.ranking.blending import Blend, Blends
 from classifier.records import Example
-from classifier.transformer.recipe import Recipe
-from ontology.occurrences import incidence
+from ontology.hierarchy.occurrences import incidence
+from verbetacao.core.errors import UserError
 from verbetacao.corpus.models import VISIBLE, Acordao
-from verbetacao.errors import UserError
 from verbetacao.jobs.running import Run
-from verbetacao.learning import categories, deep, promotion, serving, storage, tuning
-from verbetacao.learning.examples import training_set
-from verbetacao.learning.serving import Engine
+from verbetacao.learning import storage
+from verbetacao.learning.encoder import reranking, tuning
+from verbetacao.learning.suggesting import categories, serving
+from verbetacao.learning.suggesting.serving import Engine
+from verbetacao.learning.training import promotion
+from verbetacao.learning.training.examples import training_set
 
 if TYPE_CHECKING:
-    from classifier.transformer.network import Network
+    from classifier.encoder.network import Network
 
-MIN_USES, MOST_VERBETES = 5, 2000
+MIN_USES = 5
+MOST_VERBETES = 2000
 MIN_HELD_OUT = 30
 MIN_GAIN = 0.002  # in F1@5; it must also be over its standard error
 
@@ -50,8 +54,10 @@ class Trial:
     @classmethod
     def begin(cls, unfit: Sequence[int] = ()) -> Self:
         """`unfit` decisions are not judged: an earlier encoder learned them, in the fold that they then had."""
-        started, engine = time.monotonic(), serving.engine()
-        examples, held = {example.id: example for example in training_set().examples}, engine.model.held_out
+        started = time.monotonic()
+        engine = serving.engine()
+        examples = {example.id: example for example in training_set().examples}
+        held = engine.model.held_out
         first_fold = held.folds == held.folds.min(initial=99)
         kept = first_fold & np.isin(held.ids, list(examples)) & ~np.isin(held.ids, unfit)
         if min(kept.sum(), 6 * (kept & held.scored).sum(), 2 * (kept & ~held.scored).sum()) < MIN_HELD_OUT:
@@ -89,7 +95,8 @@ def _texts(examples: list[Example]) -> list[str]:
 
 
 def add(run: Run, **options: Any) -> dict[str, Any]:
-    trial, recipe = Trial.begin(), Recipe(**options, thresholds=())
+    trial = Trial.begin()
+    recipe = Recipe(**options, thresholds=())
     uses = Counter(label for example in trial.taught for label in set(example.labels))
     verbetes = sorted(label for label, count in uses.most_common(MOST_VERBETES) if count >= MIN_USES)
     if not verbetes:
@@ -100,7 +107,7 @@ def add(run: Run, **options: Any) -> dict[str, Any]:
         return hstack([by_verbete, trial.categories_of(some)]).astype(bool).toarray()
 
     with tuning.fine_tuning(run) as checkpoint:
-        from classifier.transformer.fitting import FineTuning
+        from classifier.encoder.fitting import FineTuning
 
         fitting = FineTuning(recipe, _texts(trial.taught), targets(trial.taught), checkpoint)
         validation = [each for each, scored in zip(trial.tested, trial.held.scored, strict=True) if not scored][:1000]
@@ -116,7 +123,7 @@ def carry_over(run: Run, version: int) -> dict[str, Any]:
         return {}
     earlier = promotion.usable(version)
     with tuning.using_an_encoder(run):
-        network, blends = deep.load(earlier.transformer_folder)
+        network, blends = reranking.load(earlier.transformer_folder)
         if Acordao.objects.filter(pk__any=blends.taught.tolist()).exclude(VISIBLE).exists():
             run.warn(_("The transformer learned from a decision that is now secret or withdrawn. Add a new one."))
             return {}
@@ -126,14 +133,19 @@ def carry_over(run: Run, version: int) -> dict[str, Any]:
 
 def _weigh(run: Run, trial: Trial, tuned: Tuned) -> dict[str, Any]:
     run.progress(gettext_noop("Comparing with the model in service"), 0.99)
-    engine, held, tested, network = trial.engine, trial.held, trial.tested, tuned.network
+    engine = trial.engine
+    held = trial.held
+    tested = trial.tested
+    network = tuned.network
     outputs = network.log_odds(network.tokenise(_texts(tested)))
-    headers, learn = {each.id: set(each.labels) for each in tested}, ~held.scored
+    headers = {each.id: set(each.labels) for each in tested}
+    learn = ~held.scored
     hits = np.array([np.isin(labels, each.labels) for labels, each in zip(held.labels, tested, strict=True)])
     blend = Blend.fit(tuned.verbetes, 0, held.labels[learn], held.probabilities[learn], outputs[learn], hits[learn])
     labels, chances = blend.rerank(held.labels, held.probabilities, outputs)
     blended = replace(held, labels=labels, probabilities=chances, proposed=engine.model.style.proposed(chances))
-    before, after = held.judge(headers), blended.judge(headers)
+    before = held.judge(headers)
+    after = blended.judge(headers)
     result = run.job.result | {"before": before.scores(), "after": after.scores()}
     if not _helps(after.f1_at_5() - before.f1_at_5()):
         run.warn(_("The transformer does not clearly improve the model in service, which goes on without it."))
@@ -163,7 +175,10 @@ def _helps(gains: Array) -> bool:
 def _category_blend(fitted: CategoryModel, held: HeldOut, outputs: Array, truth: Array) -> tuple[Blend, ...]:
     """One, if it improves the categories' micro-F1."""
     _ids, ours, theirs = np.intersect1d(held.ids, fitted.held_ids, return_indices=True)
-    outputs, truth, learn, chances = outputs[ours], truth[ours], ~held.scored[ours], fitted.held_probabilities[theirs]
+    outputs = outputs[ours]
+    truth = truth[ours]
+    learn = ~held.scored[ours]
+    chances = fitted.held_probabilities[theirs]
     if len(np.unique(truth[learn])) < 2:
         return ()
     columns = np.arange(truth.shape[1])

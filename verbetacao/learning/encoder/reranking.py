@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING
 import numpy as np
 from django.core.files.storage import default_storage
 
-from classifier.blending import Blends
+from classifier.ranking.blending import Blends
 from classifier.records import Document
 from verbetacao.learning import storage
-from verbetacao.learning.serving import Engine, Proposal
-from verbetacao.learning.tuning import has_torch
+from verbetacao.learning.encoder.tuning import has_torch
+from verbetacao.learning.suggesting.serving import Engine, Proposal
 
 if TYPE_CHECKING:
-    from classifier.transformer.network import Network
+    from classifier.encoder.network import Network
 
 
 @lru_cache(maxsize=1)
 def load(folder: str) -> tuple["Network", Blends]:
-    from classifier.transformer.network import Network
+    from classifier.encoder.network import Network
 
     return Network.load(Path(default_storage.path(folder))), storage.fetch(Blends, folder)
 
@@ -29,7 +29,7 @@ def load(folder: str) -> tuple["Network", Blends]:
 def has_gpu() -> bool:
     if not has_torch():
         return False
-    from classifier.transformer.network import best_device
+    from classifier.encoder.network import best_device
 
     return best_device().type == "cuda"
 

@@ -11,15 +11,15 @@ from django.core.files.storage import default_storage
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from classifier.transformer.recipe import EncoderError
-from verbetacao.errors import UserError
+from classifier.encoder.recipe import EncoderError
+from verbetacao.core.errors import UserError
+from verbetacao.core.tags import duration, number
 from verbetacao.jobs.models import ACTIVE, Job, State
 from verbetacao.jobs.running import Run
 from verbetacao.learning import storage
-from verbetacao.tags import duration, number
 
 if TYPE_CHECKING:
-    from classifier.transformer.fitting import History
+    from classifier.encoder.fitting import History
 
 POINTS = 300
 

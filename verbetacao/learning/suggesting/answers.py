@@ -2,20 +2,19 @@
 
 from typing import Any
 
-from ontology.header import Style, write
-from verbetacao.learning.serving import Engine, Proposal
+from ontology.headers.grammar import Style, write
+from verbetacao.learning.suggesting.serving import Engine, Proposal
 
 
 def line(engine: Engine, proposal: Proposal, style: Style) -> dict[str, Any]:
-    proposed, terms = proposal.proposed, engine.terms.terms
-    categories, names = (
-        proposal.proposed_categories,
-        engine.categoriser.hierarchy.tree.categories if engine.categoriser else {},
-    )
+    proposed = proposal.proposed
+    vocabulary = engine.vocabulary.verbetes
+    categories = proposal.proposed_categories
+    names = engine.categoriser.hierarchy.tree.categories if engine.categoriser else {}
     return {
-        "verbetacao": write(engine.terms.groups(proposal.header), style),
+        "verbetacao": write(engine.vocabulary.groups(proposal.header), style),
         "suggestions": [
-            {"label": terms[verbete].label, "score": round(probability, 5), "proposed": verbete in proposed}
+            {"label": vocabulary[verbete].label, "score": round(probability, 5), "proposed": verbete in proposed}
             for verbete, probability in proposal.ranked
         ],
         "categories": [

@@ -5,9 +5,9 @@ from typing import Any
 from django.db.models import F
 from django.utils.translation import gettext_noop
 
-from verbetacao.bulk import upsert
-from verbetacao.corpus import vocabulary
+from verbetacao.core.db.bulk import upsert
 from verbetacao.corpus.models import PENDING, PUBLISHED, Acordao
+from verbetacao.corpus.vocabulary import current_vocabulary
 from verbetacao.jobs.running import Run
 from verbetacao.learning.models import ModelVersion, Suggestion
 
@@ -28,7 +28,7 @@ def refresh(
     # After a command, that is the next command's job.
     learned = ModelVersion.objects.values_list("decisions", flat=True).first()
     if run.job.queue and (
-        vocabulary.current().offered
+        current_vocabulary().offered
         if learned is None
         else Acordao.objects.filter(PUBLISHED).count() > OUTGROWN * learned + 20
     ):
@@ -61,9 +61,9 @@ def refresh_deeply(run: Run, **which: Any) -> dict[str, Any]:
 def _suggest(acordaos: list[Acordao], deep: bool) -> bool:
     """False if the model is being trained anew, after which this job runs again."""
     # Imported here so that an import with nothing to suggest does not wait for the engine to load.
-    from verbetacao.learning import deep as with_transformer
-    from verbetacao.learning import serving
-    from verbetacao.learning.examples import document_of
+    from verbetacao.learning.encoder import reranking as with_transformer
+    from verbetacao.learning.suggesting import serving
+    from verbetacao.learning.training.examples import document_of
 
     try:
         engine = serving.engine()

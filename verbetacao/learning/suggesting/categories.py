@@ -11,12 +11,11 @@ from classifier.categories import CategoryModel, Support
 from classifier.files import UnreadableModelError
 from classifier.matrices import Sparse, one_blas_thread
 from classifier.model import Model
-from ontology.occurrences import incidence
-from verbetacao.corpus import vocabulary
+from ontology.hierarchy.occurrences import incidence
 from verbetacao.corpus.models import PUBLISHED, Acordao
-from verbetacao.corpus.vocabulary import Vocabulary
-from verbetacao.curation import placement
-from verbetacao.curation.placement import Placement
+from verbetacao.corpus.vocabulary import Vocabulary, current_vocabulary
+from verbetacao.hierarchy import placement
+from verbetacao.hierarchy.placement import Placement
 from verbetacao.jobs.running import Run
 from verbetacao.learning import storage
 from verbetacao.learning.models import CategoryVersion, ModelVersion
@@ -45,23 +44,27 @@ def _columns(hierarchy: Placement) -> dict[int, int]:
 
 def truth(hierarchy: Placement) -> dict[int, list[int]]:
     """Each published decision's categories, as places in the hierarchy's list of them."""
-    columns, terms = _columns(hierarchy), vocabulary.current()
+    columns = _columns(hierarchy)
+    vocabulary = current_vocabulary()
     rows = Acordao.objects.filter(PUBLISHED).values_list("pk", "verbete_ids", "category_verdicts")
     return {
-        pk: [columns[each] for each in hierarchy.of_decision(ids, verdicts, terms)]
+        pk: [columns[each] for each in hierarchy.of_decision(ids, verdicts, vocabulary)]
         for pk, ids, verdicts in rows.iterator(10_000)
     }
 
 
 def fit(version: ModelVersion, model: Model) -> None:
     """It learns each decision's categories as they are today, editors' verdicts included."""
-    hierarchy, terms = placement.serving(), vocabulary.current()
+    hierarchy = placement.serving()
+    vocabulary = current_vocabulary()
     if not hierarchy or not hierarchy.tree.categories or not len(model.example_ids):
         return
     columns = _columns(hierarchy)
     in_categories = truth(hierarchy)
     leads = {
-        label: list({columns[each] for now in terms.resolve(label) for each in hierarchy.of_label(terms.label(now))})
+        label: list(
+            {columns[each] for now in vocabulary.resolve(label) for each in hierarchy.of_label(vocabulary.label(now))}
+        )
         for label in model.label_ids.tolist()
     }
     examples = model.example_ids.tolist()
@@ -89,12 +92,14 @@ class Categoriser:
     hierarchy: Placement
     model: CategoryModel | None  # until it is fitted, the verbetes' probabilities stand in
 
-    def rank(self, vectors: Sparse, rankings: Sequence[Ranking], terms: Vocabulary) -> list[list[tuple[int, float]]]:
+    def rank(
+        self, vectors: Sparse, rankings: Sequence[Ranking], vocabulary: Vocabulary
+    ) -> list[list[tuple[int, float]]]:
         """Every category with its probability, best first, for each text."""
         ids = list(self.hierarchy.tree.categories)
         columns = _columns(self.hierarchy)
         leads = {
-            verbete: [columns[each] for each in self.hierarchy.of_label(terms.label(verbete))]
+            verbete: [columns[each] for each in self.hierarchy.of_label(vocabulary.label(verbete))]
             for verbete in {verbete for ranking in rankings for verbete, _ in ranking}
         }
         support = Support.of(

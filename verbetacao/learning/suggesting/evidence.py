@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from classifier.records import Document
 from verbetacao.corpus.models import PUBLISHED, Acordao
-from verbetacao.learning.serving import Engine
+from verbetacao.learning.suggesting.serving import Engine
 
-SIMILAR, LOOKED_AT = 3, 5
+SIMILAR = 3
+LOOKED_AT = 5
 
 
 @dataclass(frozen=True)

@@ -14,17 +14,16 @@ from classifier.categories import chosen
 from classifier.files import UnreadableModelError
 from classifier.model import Model, in_blocks
 from classifier.records import Document, Evidence, Prediction, Verdicts
-from classifier.texts import Texts
-from verbetacao.corpus import vocabulary
+from classifier.sources.texts import Texts
+from verbetacao.core.errors import UserError
 from verbetacao.corpus.models import Entry, tidy
-from verbetacao.corpus.vocabulary import Vocabulary
-from verbetacao.errors import UserError
+from verbetacao.corpus.vocabulary import Vocabulary, current_vocabulary
 from verbetacao.jobs.models import Job, State
 from verbetacao.jobs.queueing import cancel, enqueue_unless_under_way
 from verbetacao.jobs.running import run_here
 from verbetacao.learning import storage
-from verbetacao.learning.categories import Categoriser, Ranking, categoriser
 from verbetacao.learning.models import ModelVersion
+from verbetacao.learning.suggesting.categories import Categoriser, Ranking, categoriser
 
 logger = logging.getLogger(__name__)
 RETRY_AFTER = timedelta(minutes=10)
@@ -64,7 +63,7 @@ class Proposal:
 @dataclass(frozen=True)
 class Engine:
     version: ModelVersion
-    terms: Vocabulary
+    vocabulary: Vocabulary
     model: Model
     successors: dict[int, list[int]]  # of the model's verbetes that have since been merged or split
     categoriser: Categoriser | None
@@ -87,7 +86,7 @@ class Engine:
     def _categorised(self, proposals: list[Proposal], texts: Texts, rankings: Sequence[Ranking]) -> list[Proposal]:
         if not self.categoriser:
             return proposals
-        found = self.categoriser.rank(texts.vectors, rankings, self.terms)
+        found = self.categoriser.rank(texts.vectors, rankings, self.vocabulary)
         return [replace(proposal, categories=categories) for proposal, categories in zip(proposals, found, strict=True)]
 
     def rerank(self, document: Document, verdicts: Verdicts) -> Proposal:
@@ -116,7 +115,8 @@ class Engine:
         return [verbete, *(old for old, now in self.successors.items() if verbete in now)]
 
     def today(self, prediction: Prediction) -> Proposal:
-        ranked, header = prediction.ranked, prediction.header
+        ranked = prediction.ranked
+        header = prediction.header
         if self.successors and any(verbete in self.successors for verbete, _ in ranked):
             missed: dict[int, float] = {}
             for verbete, probability in ranked:
@@ -126,8 +126,8 @@ class Engine:
             header = [
                 (now, qualifies) for verbete, qualifies in header for now in self.successors.get(verbete, [verbete])
             ]
-            return Proposal(ranked, tidy(self.terms.entry(*place) for place in header))
-        return Proposal(ranked, [self.terms.entry(*place) for place in header])
+            return Proposal(ranked, tidy(self.vocabulary.entry(*place) for place in header))
+        return Proposal(ranked, [self.vocabulary.entry(*place) for place in header])
 
 
 @lru_cache(maxsize=1)
@@ -136,13 +136,14 @@ def _stored(folder: str) -> Model:
 
 
 @lru_cache(maxsize=1)
-def _in_vocabulary(folder: str, terms: Vocabulary) -> tuple[Model, dict[int, list[int]]]:
-    model, offered = _stored(folder), terms.offered
-    if not model.columns.keys() <= terms.terms.keys():
+def _in_vocabulary(folder: str, vocabulary: Vocabulary) -> tuple[Model, dict[int, list[int]]]:
+    model = _stored(folder)
+    offered = vocabulary.offered
+    if not model.columns.keys() <= vocabulary.verbetes.keys():
         raise UnreadableModelError("It has a verbete that the site does not.")
     replaced = {
-        term.id: [now for now in terms.resolve(term.id) if now in offered]
-        for term in terms.terms.values()
+        term.id: [now for now in vocabulary.resolve(term.id) if now in offered]
+        for term in vocabulary.verbetes.values()
         if term.successors
     }
     successors = {old: now for old, now in replaced.items() if now and old in model.columns}
@@ -151,8 +152,8 @@ def _in_vocabulary(folder: str, terms: Vocabulary) -> tuple[Model, dict[int, lis
 
 def engine() -> Engine:
     version = ModelVersion.objects.filter(current=True).defer("f1_by_decision", "weakest").first()
-    terms = vocabulary.current()
-    if version is None and terms.offered:
+    vocabulary = current_vocabulary()
+    if version is None and vocabulary.offered:
         raise NoModelError(
             _("No model has been trained yet. Train one on the Models page, or with `verbetacao train`.")
         )
@@ -163,7 +164,7 @@ def engine() -> Engine:
             )
         )
     try:
-        return Engine(version, terms, *_in_vocabulary(version.folder, terms), categoriser(version))
+        return Engine(version, vocabulary, *_in_vocabulary(version.folder, vocabulary), categoriser(version))
     except UnreadableModelError as error:
         is_news = ModelVersion.objects.filter(pk=version.pk, unreadable="").update(unreadable=str(error))
         if is_news:

@@ -1,14 +1,10 @@
-"""So that a job's page, which belongs to a lower app, can show the result of a training or an experiment."""
+"""So that a job's page, which belongs to a lower app, can show the result of a training."""
 
 from django import template
 
-from verbetacao.learning.experiments import charts, reports
 from verbetacao.learning.models import Verdict
 
 register = template.Library()
-register.simple_tag(reports.tables)
-register.simple_tag(charts.charts)
-register.filter(reports.asked)
 
 
 @register.filter

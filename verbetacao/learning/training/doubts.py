@@ -7,25 +7,25 @@ from django.utils.translation import gettext_noop
 
 from classifier import training as engine
 from classifier.evaluation import HeldOut
-from verbetacao.bulk import insert
+from verbetacao.core.db.bulk import insert
 from verbetacao.jobs.running import Run
-from verbetacao.learning.examples import TrainingSet, training_set
 from verbetacao.learning.models import Doubt
+from verbetacao.learning.training.examples import TrainingSet, training_set
 
 MISSING = 0.8  # a verbete this likely that the header lacks
-UNLIKELY, RIVAL = 0.05, 0.5  # a header with nothing above the first, beside a verbete above the second
+UNLIKELY = 0.05
+RIVAL = 0.5  # a header with nothing above the first, beside a verbete above the second
 
 
 def record(held_out: HeldOut, data: TrainingSet) -> int:
     """Replaces the doubts about the decisions that were held out."""
-    examples, doubts = {example.id: example for example in data.examples}, []
+    examples = {example.id: example for example in data.examples}
+    doubts = []
     for pk, labels, chances in zip(
         held_out.ids.tolist(), held_out.labels.tolist(), held_out.probabilities.tolist(), strict=True
     ):
-        example, ranked = (
-            examples[pk],
-            [(label, round(chance, 4)) for label, chance in zip(labels, chances, strict=True) if chance],
-        )
+        example = examples[pk]
+        ranked = [(label, round(chance, 4)) for label, chance in zip(labels, chances, strict=True) if chance]
         own = max((chance for label, chance in ranked if label in example.labels), default=0)
         rival = max(
             (chance for label, chance in ranked if label not in example.labels and label not in example.rejected),

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from classifier.records import Document, Example
-from verbetacao.corpus import vocabulary
+from verbetacao.core.db.queries import snapshot
 from verbetacao.corpus.models import PUBLISHED, Acordao
-from verbetacao.corpus.reading.records import Record
+from verbetacao.corpus.vocabulary import current_vocabulary
 from verbetacao.corpus.writes import last_change
-from verbetacao.database import snapshot
+from verbetacao.imports.reading.records import Record
 
 
 def document_of(acordao: Acordao) -> Document:
@@ -29,8 +29,8 @@ class TrainingSet:
 def training_set() -> TrainingSet:
     """Published decisions alone: a model never learns from its own proposals, nor from a secret decision."""
     with snapshot():
-        terms = vocabulary.current()
-        offered = terms.offered
+        vocabulary = current_vocabulary()
+        offered = vocabulary.offered
         rows = Acordao.objects.filter(PUBLISHED).order_by("pk")
         examples = []
         for pk, ementa, start, court, day, header, rejected in rows.values_list(
@@ -38,7 +38,7 @@ def training_set() -> TrainingSet:
         ).iterator(5000):
             if kept := [entry for entry in header if entry[0] in offered]:
                 labels, qualifies, _ = zip(*kept, strict=True)
-                rejected_now = [now for each in rejected for now in terms.resolve(each)]
+                rejected_now = [now for each in rejected for now in vocabulary.resolve(each)]
                 examples.append(Example(pk, Document(ementa[start:], court, day), labels, qualifies, rejected_now))
-        listed = {verbete for verbete in offered if terms.terms[verbete].listed}
+        listed = {verbete for verbete in offered if vocabulary.verbetes[verbete].listed}
         return TrainingSet(examples, offered, listed, last_change())

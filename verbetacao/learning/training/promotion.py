@@ -5,8 +5,8 @@ from statistics import fmean, stdev, variance
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from verbetacao.database import Lock, exclusively
-from verbetacao.errors import UserError
+from verbetacao.core.db.locks import Lock, exclusively
+from verbetacao.core.errors import UserError
 from verbetacao.learning import storage
 from verbetacao.learning.models import ModelVersion, Policy, Verdict
 
@@ -20,7 +20,8 @@ def compare(new: ModelVersion, old: ModelVersion) -> tuple[float, float] | None:
 
     Each is judged against the headers of its own day. Against today's, a corrupted archive would fail both alike.
     """
-    ours, theirs = new.f1_by_decision, old.f1_by_decision
+    ours = new.f1_by_decision
+    theirs = old.f1_by_decision
     gains = [ours[decision] - theirs[decision] for decision in ours.keys() & theirs.keys()]
     if len(gains) >= MIN_COMPARED:
         return fmean(gains), stdev(gains) / len(gains) ** 0.5
@@ -55,9 +56,16 @@ def add_transformer(
     with exclusively(Lock.MODELS):
         version = ModelVersion.objects.get(pk=base_id)
         replaces_base = version.current and not Policy.load().paused
-        version.pk, version._state.adding, version.current, version.served_at = None, True, False, None
-        version.encoder, version.transformer_folder, version.seconds = encoder, folder, seconds
-        version.verdict, version.scores, version.difference = Verdict.TRANSFORMER, after, after["f1@5"] - before["f1@5"]
+        version.pk = None
+        version._state.adding = True
+        version.current = False
+        version.served_at = None
+        version.encoder = encoder
+        version.transformer_folder = folder
+        version.seconds = seconds
+        version.verdict = Verdict.TRANSFORMER
+        version.scores = after
+        version.difference = after["f1@5"] - before["f1@5"]
         version.save()
         if replaces_base:
             _serve(version)
@@ -66,7 +74,8 @@ def add_transformer(
 
 def _serve(version: ModelVersion) -> None:
     ModelVersion.objects.filter(current=True).update(current=False)
-    version.current, version.served_at = True, timezone.now()
+    version.current = True
+    version.served_at = timezone.now()
     version.save(update_fields=["current", "served_at"])
 
 

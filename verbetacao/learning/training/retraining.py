@@ -8,14 +8,16 @@ from django.utils.translation import gettext_noop
 
 from classifier import training as engine
 from classifier.training import Stage
-from verbetacao.corpus import vocabulary
-from verbetacao.curation import building
-from verbetacao.errors import UserError
+from verbetacao.core.errors import UserError
+from verbetacao.corpus.vocabulary import current_vocabulary
+from verbetacao.hierarchy import building
 from verbetacao.jobs.running import Run
-from verbetacao.learning import categories, doubts, promotion, schedule, storage
-from verbetacao.learning.examples import training_set
+from verbetacao.learning import storage
+from verbetacao.learning.encoder.tuning import has_torch
 from verbetacao.learning.models import ModelVersion, Policy
-from verbetacao.learning.tuning import has_torch
+from verbetacao.learning.suggesting import categories
+from verbetacao.learning.training import doubts, promotion, schedule
+from verbetacao.learning.training.examples import training_set
 
 STAGES = {
     Stage.READING: gettext_noop("Reading the decisions"),
@@ -26,7 +28,7 @@ STAGES = {
 
 
 def train(run: Run, scheduled: bool = False) -> dict[str, Any]:
-    if scheduled and not (schedule.is_due() and vocabulary.current().offered):
+    if scheduled and not (schedule.is_due() and current_vocabulary().offered):
         return {"skipped": True}
     started = time.monotonic()
     run.progress(STAGES[Stage.READING], 0)

@@ -55,12 +55,14 @@ class Schedule:
 
     @transaction.atomic
     def save(self) -> None:
-        periodic, days = task(), ",".join(map(str, sorted(self.weekdays)))
+        periodic = task()
+        days = ",".join(map(str, sorted(self.weekdays)))
         periodic.crontab = CrontabSchedule.objects.create(
             minute=self.at.minute, hour=self.at.hour, day_of_week=days, timezone=settings.TIME_ZONE
         )
         # Otherwise beat would take a time that has already passed today for a run that it missed.
-        periodic.enabled, periodic.last_run_at = self.enabled, timezone.now()
+        periodic.enabled = self.enabled
+        periodic.last_run_at = timezone.now()
         periodic.save()
         Policy.objects.update_or_create(pk=1, defaults={"min_changes": self.min_changes})
 

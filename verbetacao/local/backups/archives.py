@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from verbetacao.errors import UserError
+from verbetacao.core.errors import UserError
 
 FORMAT = 2  # 1 had no checksums
 MANIFEST = "manifest.json"

@@ -9,13 +9,13 @@ from uuid import UUID
 from django.db import connection
 
 from verbetacao.accounts.models import Role, Token, User
+from verbetacao.core.db.queries import scalar
 from verbetacao.corpus.matching.marks import Marks
 from verbetacao.corpus.models import SiteState
 from verbetacao.corpus.rebuilding import apply_seals
 from verbetacao.corpus.secrecy import seals
 from verbetacao.corpus.secrecy.models import Seal
 from verbetacao.corpus.writes import writing
-from verbetacao.database import scalar
 
 TABLE = "carried_over_a_restore"  # exists from a restore's commit until `apply`
 Carried = dict[str, list[dict[str, Any]]]

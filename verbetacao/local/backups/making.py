@@ -11,13 +11,14 @@ from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
-from verbetacao.commands import replacing
+from verbetacao.core.commands import replacing
 from verbetacao.jobs.running import Run
 from verbetacao.jobs.schedules import nightly
-from verbetacao.local import archives
+from verbetacao.local.backups import archives
 from verbetacao.local.clients import run_client
 
-DUMP, MODELS = "database.dump", "models"
+DUMP = "database.dump"
+MODELS = "models"
 USUAL_TIME = time(4)
 
 

@@ -10,10 +10,11 @@ from django.conf import settings
 from django.db import DatabaseError, connection
 from django.db.migrations.loader import MigrationLoader
 
-from verbetacao.database import scalar
-from verbetacao.errors import UserError
-from verbetacao.local import archives, carrying, upgrade
-from verbetacao.local.backups import DUMP, MODELS
+from verbetacao.core.db.queries import scalar
+from verbetacao.core.errors import UserError
+from verbetacao.local import upgrade
+from verbetacao.local.backups import archives, carrying
+from verbetacao.local.backups.making import DUMP, MODELS
 from verbetacao.local.clients import run_client
 
 EMPTY_THE_DATABASE = "SET client_min_messages = error; DROP SCHEMA public CASCADE; CREATE SCHEMA public"

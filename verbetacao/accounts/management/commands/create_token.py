@@ -3,7 +3,7 @@ from typing import Any
 
 from verbetacao.accounts.models import Scope
 from verbetacao.accounts.tokens import create_token
-from verbetacao.commands import SiteCommand
+from verbetacao.core.commands import SiteCommand
 
 
 class Command(SiteCommand):

@@ -5,8 +5,8 @@ from django.conf import settings
 
 from verbetacao.accounts.links import password_path
 from verbetacao.accounts.models import User
-from verbetacao.commands import SiteCommand
-from verbetacao.errors import UserError
+from verbetacao.core.commands import SiteCommand
+from verbetacao.core.errors import UserError
 
 
 class Command(SiteCommand):

@@ -5,10 +5,10 @@ from typing import Any
 from tqdm import tqdm
 
 from verbetacao.catalog.export import FORMATS, Exporter
-from verbetacao.commands import SiteCommand, replacing
+from verbetacao.core.commands import SiteCommand, replacing
+from verbetacao.core.db.queries import snapshot
+from verbetacao.core.errors import UserError
 from verbetacao.corpus.models import PUBLISHED, VISIBLE, Acordao
-from verbetacao.database import snapshot
-from verbetacao.errors import UserError
 
 
 class Command(SiteCommand):
@@ -23,7 +23,8 @@ class Command(SiteCommand):
         if kind not in FORMATS:
             raise UserError("The output's name must end in .jsonl, .csv or .xlsx.")
         with snapshot(), replacing(output) as out:
-            acordaos, exporter = Acordao.objects.filter(VISIBLE if options["all"] else PUBLISHED), Exporter()
+            acordaos = Acordao.objects.filter(VISIBLE if options["all"] else PUBLISHED)
+            exporter = Exporter()
             count = acordaos.count()
             items = tqdm(exporter.items(acordaos), total=count, disable=None, leave=False, unit=" decisions")
             out.writelines(FORMATS[kind][0](items, exporter.extra))

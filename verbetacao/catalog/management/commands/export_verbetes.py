@@ -2,9 +2,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from verbetacao.commands import SiteCommand, replacing
-from verbetacao.curation.exporting import as_skos
-from verbetacao.errors import UserError
+from verbetacao.catalog.skos import as_skos
+from verbetacao.core.commands import SiteCommand, replacing
+from verbetacao.core.errors import UserError
 
 SYNTAXES = {".ttl": "turtle", ".rdf": "xml"}
 

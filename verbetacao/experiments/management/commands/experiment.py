@@ -4,12 +4,12 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from verbetacao.commands import SiteCommand, add_form_arguments, form_values, refuse_overwriting, replacing
-from verbetacao.corpus.reading.arguments import add_file_arguments, file_options
+from verbetacao.core.commands import SiteCommand, add_form_arguments, form_values, refuse_overwriting, replacing
+from verbetacao.core.spreadsheets import csv_file
+from verbetacao.experiments import reports
+from verbetacao.experiments.forms import FORMS
+from verbetacao.imports.reading.arguments import add_file_arguments, file_options
 from verbetacao.jobs.running import run_here
-from verbetacao.learning.experiments import reports
-from verbetacao.learning.experiments.forms import FORMS
-from verbetacao.spreadsheets import csv_file
 
 
 class Command(SiteCommand):

@@ -1,10 +1,10 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from verbetacao.commands import SiteCommand, add_form_arguments, form_values
-from verbetacao.curation import placement
-from verbetacao.curation.forms import BuildForm
-from verbetacao.curation.models import Hierarchy
+from verbetacao.core.commands import SiteCommand, add_form_arguments, form_values
+from verbetacao.hierarchy import placement
+from verbetacao.hierarchy.forms import BuildForm
+from verbetacao.hierarchy.models import Hierarchy
 from verbetacao.jobs.running import run_here
 
 

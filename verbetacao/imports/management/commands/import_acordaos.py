@@ -3,10 +3,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from verbetacao.commands import SiteCommand
-from verbetacao.corpus.outcomes import Result
-from verbetacao.corpus.reading.arguments import add_file_arguments, file_options
-from verbetacao.errors import UserError
+from verbetacao.core.commands import SiteCommand
+from verbetacao.core.errors import UserError
+from verbetacao.imports.outcomes import Result
+from verbetacao.imports.reading.arguments import add_file_arguments, file_options
 from verbetacao.jobs.running import run_here
 
 UNUSUAL = {

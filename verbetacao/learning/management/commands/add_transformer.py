@@ -1,9 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from verbetacao.commands import SiteCommand, add_form_arguments, form_values
+from verbetacao.core.commands import SiteCommand, add_form_arguments, form_values
 from verbetacao.jobs.running import run_here
-from verbetacao.learning.experiments.forms import TransformerForm
+from verbetacao.learning.forms import TransformerForm
 
 
 class Command(SiteCommand):
@@ -14,7 +14,8 @@ class Command(SiteCommand):
 
     def handle(self, **options: Any) -> None:
         result = run_here("transformer", **form_values(TransformerForm, options)).result
-        before, after = result["before"], result["after"]
+        before = result["before"]
+        after = result["after"]
         self.stdout.write(
             f"F1@5 on {before['decisions']} held-out decisions: {before['f1@5']:.3f} without it, {after['f1@5']:.3f} with it."
         )

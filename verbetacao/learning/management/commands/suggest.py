@@ -6,17 +6,18 @@ from typing import Any
 import orjson
 from tqdm import tqdm
 
-from verbetacao.ahead import in_thread
-from verbetacao.commands import SiteCommand, refuse_overwriting, replacing
-from verbetacao.corpus.batches import batched
+from verbetacao.core.commands import SiteCommand, refuse_overwriting, replacing
+from verbetacao.core.errors import UserError
+from verbetacao.core.prefetching import in_thread
 from verbetacao.corpus.models import Preferences
-from verbetacao.corpus.reading.arguments import add_file_arguments, file_options
-from verbetacao.corpus.reading.files import examine
-from verbetacao.corpus.reading.records import Record
-from verbetacao.errors import UserError
-from verbetacao.learning import deep, serving
-from verbetacao.learning.examples import document_in
-from verbetacao.learning.lines import line
+from verbetacao.imports.batches import batched
+from verbetacao.imports.reading.arguments import add_file_arguments, file_options
+from verbetacao.imports.reading.files import examine
+from verbetacao.imports.reading.records import Record
+from verbetacao.learning.encoder import reranking
+from verbetacao.learning.suggesting import serving
+from verbetacao.learning.suggesting.answers import line
+from verbetacao.learning.training.examples import document_in
 
 
 class Command(SiteCommand):
@@ -34,7 +35,8 @@ class Command(SiteCommand):
     def handle(self, file: Path, output: Path, **options: Any) -> None:
         refuse_overwriting(file, output)
         options["column"] += [("header", "")]
-        records, engine = examine(file, file_options(options)), serving.engine_for_command()
+        records = examine(file, file_options(options))
+        engine = serving.engine_for_command()
         style = Preferences.load().style
         if engine.version.knows_little:
             self.stderr.write(
@@ -43,9 +45,9 @@ class Command(SiteCommand):
         if options["transformer"] and not engine.version.transformer_folder:
             raise UserError("The model in service has no transformer. `verbetacao add_transformer` tries one.")
         deeply = engine.version.transformer_folder and (
-            deep.has_gpu() if options["transformer"] is None else options["transformer"]
+            reranking.has_gpu() if options["transformer"] is None else options["transformer"]
         )
-        propose = partial(deep.propose, engine) if deeply else engine.propose
+        propose = partial(reranking.propose, engine) if deeply else engine.propose
 
         written = 0
         progress = tqdm(records, total=records.rows, disable=None, leave=False, unit=" decisions")

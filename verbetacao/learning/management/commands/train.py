@@ -1,6 +1,6 @@
 from typing import Any
 
-from verbetacao.commands import SiteCommand
+from verbetacao.core.commands import SiteCommand
 from verbetacao.jobs.running import run_here
 from verbetacao.learning.models import ModelVersion
 

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from verbetacao.commands import SiteCommand
+from verbetacao.core.commands import SiteCommand
 from verbetacao.jobs.running import run_here
 
 

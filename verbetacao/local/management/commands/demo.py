@@ -2,8 +2,8 @@ from typing import Any
 
 from django.conf import settings
 
+from verbetacao.core.errors import UserError
 from verbetacao.corpus.models import Acordao
-from verbetacao.errors import UserError
 from verbetacao.jobs.running import run_here
 from verbetacao.learning.models import ModelVersion
 from verbetacao.local.management.commands import up

@@ -2,8 +2,8 @@ import socket
 from argparse import ArgumentParser
 from typing import Any
 
-from verbetacao.commands import SiteCommand
-from verbetacao.errors import UserError
+from verbetacao.core.commands import SiteCommand
+from verbetacao.core.errors import UserError
 from verbetacao.jobs.models import Process
 from verbetacao.local.services import WORKERS
 

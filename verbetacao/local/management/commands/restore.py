@@ -3,9 +3,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from verbetacao.commands import SiteCommand
-from verbetacao.errors import UserError
-from verbetacao.local import restoring
+from verbetacao.core.commands import SiteCommand
+from verbetacao.core.errors import UserError
+from verbetacao.local.backups import restoring
 
 
 class Command(SiteCommand):
@@ -30,7 +30,7 @@ class Command(SiteCommand):
                 str,
             )
         # Imported here, so that `--help` does not wait for the engine to load.
-        from verbetacao.learning import serving
+        from verbetacao.learning.suggesting import serving
 
         with suppress(UserError):  # it has no model, or nothing to train one on
             serving.engine_for_command()

@@ -7,7 +7,7 @@ from typing import Any
 from django.conf import settings
 from django.db import connection
 
-from verbetacao.commands import SiteCommand
+from verbetacao.core.commands import SiteCommand
 from verbetacao.local import servers, services
 
 

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.conf import settings
 
-from verbetacao.commands import SiteCommand
+from verbetacao.core.commands import SiteCommand
 from verbetacao.local import services
 from verbetacao.local.supervisor import HOST, supervise
 

@@ -1,0 +1,1 @@
+"""From headers to a hierarchy of concepts and categories."""

@@ -1,0 +1,1 @@
+"""Portuguese legal text: cleaning, folding, stemming and comparing it."""

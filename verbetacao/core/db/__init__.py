@@ -1,0 +1,1 @@
+"""The PostgreSQL features that Django's ORM lacks."""

@@ -1,0 +1,1 @@
+"""Rows from CSV, JSON and spreadsheet files, as people save them."""

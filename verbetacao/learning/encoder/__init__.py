@@ -1,0 +1,1 @@
+"""The jobs that fine-tune an encoder and add it to the model in service."""

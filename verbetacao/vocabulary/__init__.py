@@ -1,0 +1,1 @@
+"""Editing the verbetes, finding duplicates among them, and thesaurus files."""
