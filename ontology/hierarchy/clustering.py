@@ -3,13 +3,11 @@
 import warnings
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-Array: TypeAlias = NDArray[Any]
+from ontology.arrays import Array
 
 
 class Method(StrEnum):

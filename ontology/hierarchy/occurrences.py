@@ -7,9 +7,9 @@ from itertools import chain
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from ontology.arrays import Array
 from ontology.hierarchy.concepts import WordLists, may_be_acronym
 from ontology.text.folding import fold
 
@@ -48,7 +48,7 @@ class Occurrences:
         return cls([keys[each] for each in order], [_usual(written[keys[each]]) for each in order], matrix[:, order])
 
 
-def association(occurrences: csr_array) -> NDArray[Any]:
+def association(occurrences: csr_array) -> Array:
     """Between the columns: normalised pointwise mutual information, from 0 (by chance or less) to 1 (always together)."""
     joint = np.clip((occurrences.T @ occurrences).toarray() / max(occurrences.shape[0], 1), 1e-9, 1 - 1e-6)
     alone = joint.diagonal()
