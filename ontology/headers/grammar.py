@@ -6,30 +6,19 @@ A full stop separates groups, and a spaced dash attaches a qualifier. Each part 
 import re
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
-from typing import TypeAlias, TypeVar
+from typing import NamedTuple, TypeAlias, TypeVar
 
+from ontology.text.abbreviations import stop_separates
 from ontology.text.cleaning import clean
-from ontology.text.folding import fold, label_key
+from ontology.text.folding import label_key
 
 Groups: TypeAlias = list[list[str]]
 T = TypeVar("T")
 
-ABBREVIATIONS = frozenset(
-    """
-    art arts n nn nr num proc procs fl fls inc incs al paragr pag pags p pp cap tit sec dec decr res prov sum cod
-    cf const fed compl est mun ap apel civ crim ag agr emb rel min des dr dra sr sra exmo prof av pub reg regul
-    port instr ed vol obs ref
-    """.split()
-)
-# These are words too, or often end a verbete, so they are abbreviations only before a number or lower case.
-DOUBTFUL_ABBREVIATIONS = frozenset("no nos par ltda cia etc ex".split())
-
+# Brackets are matched whole, so that nothing inside them is taken for a boundary.
 _BOUNDARY = re.compile(r"\([^()\n]{0,300}\)|(?P<stops>\.+)|(?P<hard>[;\n|•])|(?P<comma>,)")
 _DASH = re.compile(r"\s[-–—−]+\s?|[-–—−]\s|(?<!\d)—")
 _DASH_OUTSIDE_BRACKETS = re.compile(rf"\([^()]{{0,300}}\)|(?P<dash>{_DASH.pattern})")
-_LAST_WORD = re.compile(r"[^\W\d_]+$")
-_INITIALISM_SO_FAR = re.compile(r"(?<![^\W\d_])[^\W\d_]\.[^\W\d_]$")
-_INITIAL = re.compile(r"[^\W\d_](?:\.|(?![\w-]))")
 _NUMBER_FOLLOWS = re.compile(r"\s*(?:\d|§|[IVXL]+\b|al[ií]nea|inc|par[aá]|caput|n[.º°])", re.IGNORECASE)
 
 
@@ -40,32 +29,18 @@ class Style(StrEnum):
     CNJ = "cnj"  # DEVEDOR. INTIMAÇÃO. NULIDADE.
 
 
-# Between groups, before a qualifier, and whether in upper case.
+class Punctuation(NamedTuple):
+    between_groups: str
+    before_qualifier: str
+    upper_case: bool
+
+
 PUNCTUATION = {
-    Style.KOLLEMATA: (". ", " – ", False),
-    Style.UPPER: (". ", " – ", True),
-    Style.DASHES: (" – ", " – ", True),
-    Style.CNJ: (". ", ". ", True),
+    Style.KOLLEMATA: Punctuation(". ", " – ", upper_case=False),
+    Style.UPPER: Punctuation(". ", " – ", upper_case=True),
+    Style.DASHES: Punctuation(" – ", " – ", upper_case=True),
+    Style.CNJ: Punctuation(". ", ". ", upper_case=True),
 }
-
-
-def stop_separates(text: str, at: int) -> bool:
-    """Whether the full stop at this offset ends something, and is not part of a number or an abbreviation."""
-    before = text[max(at - 20, 0) : at]
-    after = text[at + 1 : at + 12]
-    if after[:1] in ("º", "°", "ª", ",") or (before[-1:].isdigit() and after[:1].isdigit()):
-        return False
-    word = _LAST_WORD.search(before)
-    if not word:
-        return True
-    if len(word[0]) == 1 and (_INITIALISM_SO_FAR.search(before) or _INITIAL.match(after)):
-        return False
-    folded = fold(word[0])
-    following = after.lstrip()[:1]
-    if folded in DOUBTFUL_ABBREVIATIONS:
-        return not (following.isdigit() or following.islower() or fold(after).startswith("unico"))
-    # In `TJ/AL.` and `TJ-AP.` the letters are a state.
-    return folded not in ABBREVIATIONS or (len(folded) == 2 and before[: word.start()].endswith(("/", "-")))
 
 
 def split(text: str, commas: bool = False) -> list[str]:
@@ -75,14 +50,16 @@ def split(text: str, commas: bool = False) -> list[str]:
     for boundary in _BOUNDARY.finditer(text):
         at, end = boundary.span()
         if boundary["stops"]:
-            ends_abbreviation = not stop_separates(text, at)
-            if ends_abbreviation and end - at == 1:
-                continue
-            at += ends_abbreviation
-        elif not (boundary["hard"] or (commas and boundary["comma"] and not _continues_reference(text, at))):
-            continue
-        pieces.append(text[start:at])
-        start = end
+            if not stop_separates(text, at):
+                at += 1  # the first stop is an abbreviation's own, and only a second one separates
+            separates = at < end
+        elif boundary["comma"]:
+            separates = commas and not _continues_reference(text, at)
+        else:
+            separates = bool(boundary["hard"])
+        if separates:
+            pieces.append(text[start:at])
+            start = end
     return [*pieces, text[start:]]
 
 
@@ -91,16 +68,20 @@ def _continues_reference(text: str, comma: int) -> bool:
     return text[comma - 1 : comma] in "0123456789º°IVX" and bool(_NUMBER_FOLLOWS.match(text, comma + 1))
 
 
-def _parts(group: str) -> list[str]:
-    cuts = [found.span() for found in _DASH_OUTSIDE_BRACKETS.finditer(group) if found["dash"]]
-    starts = [0, *(end for _, end in cuts)]
-    ends = [*(start for start, _ in cuts), len(group)]
-    return [group[start:end].strip(" ,:-–—−") for start, end in zip(starts, ends, strict=True)]
+def _labels_of(group: str) -> list[str]:
+    pieces = []
+    start = 0
+    for found in _DASH_OUTSIDE_BRACKETS.finditer(group):
+        if found["dash"]:
+            pieces.append(group[start : found.start()])
+            start = found.end()
+    pieces.append(group[start:])
+    return [piece.strip(" ,:-–—−") for piece in pieces]
 
 
 def parse(text: str, commas: bool = False) -> Groups:
     """Each group is a verbete and its qualifiers. With `commas`, they separate groups too."""
-    return distinct(_parts(group) for group in split(clean(text), commas))
+    return distinct(_labels_of(group) for group in split(clean(text), commas))
 
 
 def distinct(groups: Iterable[Iterable[str]]) -> Groups:
@@ -128,13 +109,14 @@ def grouped(entries: Iterable[tuple[T, bool]]) -> list[list[T]]:
 
 
 def flattened(groups: Iterable[Iterable[T]]) -> list[tuple[T, bool]]:
+    """The reverse of `grouped`."""
     return [(item, place > 0) for group in groups for place, item in enumerate(group)]
 
 
 def write(groups: Sequence[Sequence[str]], style: Style = Style.KOLLEMATA) -> str:
-    between, before_qualifier, upper = PUNCTUATION[style]
-    written = [before_qualifier.join(group) for group in groups]
-    text = between.join(group[:1].upper() + group[1:] for group in written)
+    punctuation = PUNCTUATION[style]
+    written = [punctuation.before_qualifier.join(group) for group in groups]
+    text = punctuation.between_groups.join(group[:1].upper() + group[1:] for group in written)
     if text and not text.endswith("."):
         text += "."
-    return text.upper() if upper else text
+    return text.upper() if punctuation.upper_case else text

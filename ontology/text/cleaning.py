@@ -17,27 +17,32 @@ _ENTITY = re.compile(r"&(?:#\d{1,7}|#x[\da-fA-F]{1,6}|[a-zA-Z]{2,10}\d?);")
 _ESCAPE = re.compile(r"\\+([nrt'\"])")
 _MOJIBAKE = re.compile("[ÃÂ][\x80-\xbf]|â€")
 # A word in upper case that ends in Ã, before a mark that would make UTF-8 of it: IRMÃ and » would give û.
-_SOUND_ENDING = re.compile(
-    r"((?<=[A-ZÇ])Ã(?:[\xa0»®°’…–—\x85\x92\x96\x97]|(?<=[A-ZÇ]{2}.)[¹²³\xad])|(?<![ÃÂ€\x80])[“\x93][^“”\x93\x94]{1,300}[A-ZÇ]Ã[”\x94])"
-)
+_TILDE_BEFORE_MARK = r"(?<=[A-ZÇ])Ã(?:[\xa0»®°’…–—\x85\x92\x96\x97]|(?<=[A-ZÇ]{2}.)[¹²³\xad])"
+_TILDE_ENDING_QUOTATION = r"(?<![ÃÂ€\x80])[“\x93][^“”\x93\x94]{1,300}[A-ZÇ]Ã[”\x94]"
+_FALSE_MOJIBAKE = re.compile(f"({_TILDE_BEFORE_MARK}|{_TILDE_ENDING_QUOTATION})")
 _ODD_CHARACTER = re.compile("[^\n -~¡-¬®-ÿ–—“”‘’]")
 _LOOSE_SPACE = re.compile(r" [ \n]|\n[ \n]")
+
+# Control characters, the soft hyphen, zero-width marks and lone surrogates.
+_INVISIBLE = dict.fromkeys([*range(32), 0x7F, 0xAD, 0x200B, 0xFEFF, *range(0xD800, 0xE000)], "")
 # U+0080 to U+009F are Windows-1252's dashes and quotes, read as Latin-1.
-_CHARACTERS: dict[int, str] = (
-    dict.fromkeys([*range(32), 0x7F, 0xAD, 0x200B, 0xFEFF, *range(0xD800, 0xE000)], "")
-    | {byte: bytes([byte]).decode("cp1252", "ignore") for byte in range(0x80, 0xA0)}
-    | dict.fromkeys(map(ord, "\n\r\v\f\u2028\u2029"), "\n")
-    | dict.fromkeys([9, 0xA0, 0x202F, *range(0x2000, 0x200B)], " ")
-)
+_WINDOWS_1252 = {byte: bytes([byte]).decode("cp1252", "ignore") for byte in range(0x80, 0xA0)}
+_LINE_BREAKS = dict.fromkeys(map(ord, "\n\r\v\f\u2028\u2029"), "\n")
+_SPACES = dict.fromkeys([ord("\t"), 0xA0, 0x202F, *range(0x2000, 0x200B)], " ")
+_REPLACEMENTS = _INVISIBLE | _WINDOWS_1252 | _LINE_BREAKS | _SPACES
+_ESCAPED = {"n": "\n", "r": "\n", "t": " ", "'": "'", '"': '"'}
+
+_MOST_LAYERS = 6
 
 
 def clean(text: str) -> str:
     """Plain text, one paragraph a line. Cleaning it again changes nothing."""
     # Exports escape their escapes, so removing one layer can uncover another.
-    for _ in range(6):
-        text, before = _peel(text), text
-        if text == before:
+    for _ in range(_MOST_LAYERS):
+        cleaner = _remove_one_layer(text)
+        if cleaner == text:
             break
+        text = cleaner
     return text
 
 
@@ -45,20 +50,20 @@ def one_line(text: str) -> str:
     return clean(text).replace("\n", " ")
 
 
-def _peel(text: str) -> str:
+def _remove_one_layer(text: str) -> str:
     if _MOJIBAKE.search(text):
         text = _mend_encoding(text)
     if _ODD_CHARACTER.search(text):
-        text = unicodedata.normalize("NFC", text.translate(_CHARACTERS))
+        text = unicodedata.normalize("NFC", text.translate(_REPLACEMENTS))
     if "\\" in text:
-        text = _ESCAPE.sub(lambda escape: {"n": "\n", "r": "\n", "t": " "}.get(escape[1], escape[1]), text)
+        text = _ESCAPE.sub(lambda escape: _ESCAPED[escape[1]], text)
     if ">" in text:
-        markup = _BLOCK_TAG.sub("\n", _PLAIN_BRACKET.sub("&lt;", text.replace("&", "&amp;")))
-        text = html.unescape(nh3.clean(markup, tags=set()))
+        text = _remove_tags(text)
     if "&" in text:
-        text = _ENTITY.sub(_character, text)
+        text = _ENTITY.sub(_decode_entity, text)
     if _LOOSE_SPACE.search(text):
-        text = "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n"))))
+        lines = (" ".join(line.split()) for line in text.split("\n"))
+        text = "\n".join(line for line in lines if line)
     return text.strip()
 
 
@@ -66,15 +71,26 @@ def _mend_encoding(text: str) -> str:
     """Undo a reading of UTF-8 as Latin-1, around the places where right Portuguese only looks like one."""
     import ftfy  # slow to import, and seldom needed
 
-    pieces = _SOUND_ENDING.split(text)
+    # The split keeps those places, as every second piece.
+    pieces = _FALSE_MOJIBAKE.split(text)
     pieces[::2] = [ftfy.fix_encoding(piece) if _MOJIBAKE.search(piece) else piece for piece in pieces[::2]]
     return "".join(pieces)
 
 
-def _character(entity: re.Match[str]) -> str:
-    """Text that was put in upper case with its entities has `&CCEDIL;` for `&Ccedil;`."""
-    name = entity[0][1:]
-    if name.isupper() and not name.startswith("#"):
-        spellings = (name, name.capitalize(), name.lower())
-        return next((html5[each] for each in spellings if each in html5), entity[0])
-    return html.unescape(entity[0])
+def _remove_tags(text: str) -> str:
+    # What is not a tag is escaped first, so that it comes through the HTML parser as it was.
+    markup = _PLAIN_BRACKET.sub("&lt;", text.replace("&", "&amp;"))
+    markup = _BLOCK_TAG.sub("\n", markup)
+    return html.unescape(nh3.clean(markup, tags=set()))
+
+
+def _decode_entity(found: re.Match[str]) -> str:
+    entity = found[0]
+    name = entity.removeprefix("&")
+    if name.startswith("#") or not name.isupper():
+        return html.unescape(entity)
+    # Text that was put in upper case with its entities has `&CCEDIL;` for `&Ccedil;`.
+    for spelling in (name, name.capitalize(), name.lower()):
+        if spelling in html5:
+            return html5[spelling]
+    return entity

@@ -6,20 +6,24 @@ import unicodedata
 from functools import cache, lru_cache
 
 _ACCENTS = re.compile("[\u0300-\u036f\u00ad]")
-_THOUSANDS = re.compile(r"(?<=\d)\.(?=\d{3}(?!\d))")
+_THOUSANDS_SEPARATOR = re.compile(r"(?<=\d)\.(?=\d{3}(?!\d))")
 _SPACE_OUTSIDE_NUMBERS = re.compile(r"(?<!\d) | (?!\d)")
 
 
 @cache
 def _blanking_table(marks: str) -> bytes:
+    """For `bytes.translate`: all but lower-case letters, digits and `marks` becomes a space."""
     kept = (string.ascii_lowercase + string.digits + marks).encode()
     return bytes(byte if byte in kept else ord(" ") for byte in range(256))
 
 
 def words(text: str, marks: str = "") -> list[str]:
     """The text's words in lower case without accents. Punctuation in `marks` stays, as words."""
-    plain = unicodedata.normalize("NFKD", text.replace("º", " ").replace("ª", " ")).lower()
-    folded = _ACCENTS.sub("", plain).encode("ascii", "replace").translate(_blanking_table(marks)).decode()
+    # Decomposing would turn the ordinal signs into the letters o and a.
+    without_ordinals = text.replace("º", " ").replace("ª", " ")
+    decomposed = unicodedata.normalize("NFKD", without_ordinals).lower()
+    unaccented = _ACCENTS.sub("", decomposed).encode("ascii", "replace")
+    folded = unaccented.translate(_blanking_table(marks)).decode()
     for mark in marks:
         folded = folded.replace(mark, f" {mark} ")
     return folded.split()
@@ -36,4 +40,5 @@ def label_key(label: str) -> str:
 
     Numbers stay apart: `Art. 12, § 3` is not `Art. 123`, though `6.015` is `6015`.
     """
-    return _SPACE_OUTSIDE_NUMBERS.sub("", fold(_THOUSANDS.sub("", label)))
+    folded = fold(_THOUSANDS_SEPARATOR.sub("", label))
+    return _SPACE_OUTSIDE_NUMBERS.sub("", folded)

@@ -24,10 +24,15 @@ _WORD = re.compile(r"[^\W\d_]{2,}")
 
 @lru_cache(maxsize=500_000)
 def _lemma(word: str) -> str:
+    """Folded, and empty for a word of a closed class."""
     import simplemma
 
-    return "" if fold(word) in CLOSED_CLASSES else fold(simplemma.lemmatize(word, "pt"))
+    if fold(word) in CLOSED_CLASSES:
+        return ""
+    lemma = fold(simplemma.lemmatize(word, "pt"))
+    return "" if lemma in CLOSED_CLASSES else lemma
 
 
 def lemmas(text: str) -> list[str]:
-    return [lemma for lemma in map(_lemma, _WORD.findall(text.lower())) if lemma and lemma not in CLOSED_CLASSES]
+    found = map(_lemma, _WORD.findall(text.lower()))
+    return [lemma for lemma in found if lemma]

@@ -11,8 +11,9 @@ SHORT_TEXT = 16  # under this many words, a changed one can spoil nearly every r
 PAIRS_KEPT = 4
 
 SHORTEST_NEAR = 6  # in fewer words, a changed one makes another text
-SHORTEST_PART = 20
+SHORTEST_PART = 20  # pairs of adjacent words; fewer are found in other texts by chance
 CHANGED_PAIRS = 0.2  # the share of adjacent pairs that may differ, which is about one word in ten
+PAIRS_A_WORD = 2  # that one changed word spoils
 
 
 class Resemblance(IntEnum):
@@ -36,7 +37,8 @@ def sketch(words: Sequence[str], runs: int = RUNS_KEPT) -> list[int]:
 
 
 def _smallest_hashes(words: list[bytes], run_length: int, count: int) -> list[int]:
-    runs = zip(*(words[start:] for start in range(run_length)), strict=False)
+    shifted = [words[start:] for start in range(run_length)]
+    runs = zip(*shifted, strict=False)
     hashes = set(map(crc32, map(b" ".join, runs)))
     return sorted(hashes)[:count]
 
@@ -47,11 +49,13 @@ def resemblance(one: Sequence[str], other: Sequence[str]) -> Resemblance:
         return Resemblance.EQUAL
     if min(len(one), len(other)) < SHORTEST_NEAR:
         return Resemblance.OTHER
-    smaller, larger = sorted((set(pairwise(one)), set(pairwise(other))), key=len)
-    # One changed word spoils two pairs.
-    if len(larger - smaller) <= max(2, CHANGED_PAIRS * len(larger)):
+    word_pairs = [set(pairwise(one)), set(pairwise(other))]
+    smaller, larger = sorted(word_pairs, key=len)
+    if len(larger - smaller) <= max(PAIRS_A_WORD, CHANGED_PAIRS * len(larger)):
         return Resemblance.NEAR
-    return Resemblance.PART if len(smaller) >= SHORTEST_PART and _mostly_in(smaller, larger) else Resemblance.OTHER
+    if len(smaller) >= SHORTEST_PART and _mostly_in(smaller, larger):
+        return Resemblance.PART
+    return Resemblance.OTHER
 
 
 def contains(whole: Sequence[str], part: Sequence[str]) -> bool:

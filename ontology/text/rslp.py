@@ -6,7 +6,9 @@ A rule reads `suffix/shortest stem>replacement(exceptions)`. In each step, the f
 import re
 from typing import NamedTuple
 
-from ontology.text.folding import fold
+from ontology.text.folding import fold, words
+
+_RULE = re.compile(r"(\w+)/(\d)(?:>(\w+))?(?:\(([^)]*)\))?")
 
 
 class Rule(NamedTuple):
@@ -17,8 +19,10 @@ class Rule(NamedTuple):
 
 
 def _step(table: str) -> list[Rule]:
-    rules = re.findall(r"(\w+)/(\d)(?:>(\w+))?(?:\(([^)]*)\))?", table)
-    return [Rule(suffix, int(size), new, frozenset(fold(words).split())) for suffix, size, new, words in rules]
+    return [
+        Rule(suffix, int(shortest_stem), replacement, frozenset(words(exceptions)))
+        for suffix, shortest_stem, replacement, exceptions in _RULE.findall(table)
+    ]
 
 
 PLURAL = _step("""

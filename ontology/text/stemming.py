@@ -37,4 +37,5 @@ def respelled(word: str) -> str:
 def stem(word: str) -> str:
     """The Snowball stem of one folded word. It is for comparing, never for showing."""
     # A stemmer must not be shared between threads, and making one costs under a microsecond.
-    return str(Stemmer.Stemmer("portuguese", 0).stemWord(respelled(word)))
+    stemmer = Stemmer.Stemmer("portuguese", maxCacheSize=0)
+    return str(stemmer.stemWord(respelled(word)))
