@@ -14,6 +14,9 @@ $("#paste-form")?.addEventListener("submit", (event) => {
   event.preventDefault();
   const fields = [...event.target.querySelectorAll("[data-paste]")];
   const key = randomId();
-  sessionStorage.setItem(`paste:${key}`, JSON.stringify(Object.fromEntries(fields.map((each) => [each.dataset.paste, each.value]))));
+  sessionStorage.setItem(
+    `paste:${key}`,
+    JSON.stringify(Object.fromEntries(fields.map((each) => [each.dataset.paste, each.value]))),
+  );
   location.assign(`${event.target.action}?paste=${key}`);
 });

@@ -19,7 +19,9 @@ addEventListener("pageshow", () => {
 // A button with data-key is pressed by that key.
 document.addEventListener("keydown", (event) => {
   if (isTyping(event) || event.repeat) return;
-  [...document.querySelectorAll("[data-key]")].find((button) => button.dataset.key === event.key.toLowerCase())?.click();
+  [...document.querySelectorAll("[data-key]")]
+    .find((button) => button.dataset.key === event.key.toLowerCase())
+    ?.click();
 });
 
 // A field with data-complete fills its list with the verbetes that match what is typed.
@@ -44,7 +46,8 @@ document.addEventListener("change", ({ target }) => {
   const boxes = [...target.form.querySelectorAll("[type=checkbox]")];
   for (const box of boxes) {
     if (box.name && box.name === target.dataset.ticks) box.checked = target.checked;
-    else if (!target.checked && [target.name, target.dataset.ticks].includes(box.dataset.ticks ?? null)) box.checked = false;
+    else if (!target.checked && [target.name, target.dataset.ticks].includes(box.dataset.ticks ?? null))
+      box.checked = false;
   }
 });
 

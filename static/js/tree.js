@@ -49,7 +49,9 @@ document.addEventListener("drop", (event) => {
 });
 
 // The page comes back after each move, and should be where it was, with the moved concept in focus.
-form.addEventListener("submit", () => sessionStorage.setItem(PLACE, JSON.stringify([scrollY, form.elements.concept.value])));
+form.addEventListener("submit", () =>
+  sessionStorage.setItem(PLACE, JSON.stringify([scrollY, form.elements.concept.value])),
+);
 const [top, moved] = JSON.parse(sessionStorage.getItem(PLACE)) ?? [];
 sessionStorage.removeItem(PLACE);
 if (moved && !$(".notice.error")) {

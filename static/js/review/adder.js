@@ -15,14 +15,21 @@ export function setUpAdder({ expected, add, fail }) {
     list.hidden = !options.length;
     input.setAttribute("aria-expanded", !list.hidden);
     input.setAttribute("aria-activedescendant", list.hidden ? "" : `match-${selected}`);
-    list.replaceChildren(...options.map((option, place) => {
-      const text = option.id ? [option.label, element("small", {}, option.synonym && ` ← ${option.synonym}`)] : [`+ ${words.create} “${option.label}”`];
-      const item = element("li", { id: `match-${place}`, role: "option" }, ...text);
-      item.setAttribute("aria-selected", place === selected);
-      // Before the click, which would come after the box has lost the focus and closed.
-      item.addEventListener("mousedown", (event) => { event.preventDefault(); choose(option); });
-      return item;
-    }));
+    list.replaceChildren(
+      ...options.map((option, place) => {
+        const text = option.id
+          ? [option.label, element("small", {}, option.synonym && ` ← ${option.synonym}`)]
+          : [`+ ${words.create} “${option.label}”`];
+        const item = element("li", { id: `match-${place}`, role: "option" }, ...text);
+        item.setAttribute("aria-selected", place === selected);
+        // Before the click, which would come after the box has lost the focus and closed.
+        item.addEventListener("mousedown", (event) => {
+          event.preventDefault();
+          choose(option);
+        });
+        return item;
+      }),
+    );
   }
 
   function choose(option) {
@@ -42,7 +49,10 @@ export function setUpAdder({ expected, add, fail }) {
         text = input.value;
         answer = text.trim() ? await get("complete", { q: text, expected: expected() }) : { matches: [] };
       }
-      options = [...answer.matches, ...(answer.new ? [{ id: null, label: answer.new, categories: answer.new_categories }] : [])];
+      options = [
+        ...answer.matches,
+        ...(answer.new ? [{ id: null, label: answer.new, categories: answer.new_categories }] : []),
+      ];
     } catch (failure) {
       options = [];
       fail(failure);
@@ -59,7 +69,10 @@ export function setUpAdder({ expected, add, fail }) {
       if (!searching) lookup = search();
     });
   }
-  input.addEventListener("blur", () => { options = []; draw(); });
+  input.addEventListener("blur", () => {
+    options = [];
+    draw();
+  });
   input.addEventListener("keydown", async (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (!step && !["Enter", "Escape"].includes(event.key)) return;

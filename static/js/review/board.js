@@ -27,12 +27,23 @@ export class Board {
     return place >= 0 && place < DIGITS ? String((place + 1) % DIGITS) : "";
   }
 
-  keyOfDigit(digit) { return this.numbered[(digit + DIGITS - 1) % DIGITS]; }
+  keyOfDigit(digit) {
+    return this.numbered[(digit + DIGITS - 1) % DIGITS];
+  }
 
-  get rows() { return [...this.numbered, ...this.further]; }
+  get rows() {
+    return [...this.numbered, ...this.further];
+  }
 
   meet(verbete) {
-    if (!this.known.has(keyOf(verbete))) this.known.set(keyOf(verbete), { id: verbete.id, label: verbete.label, categories: verbete.categories, passages: [], similar: [] });
+    if (!this.known.has(keyOf(verbete)))
+      this.known.set(keyOf(verbete), {
+        id: verbete.id,
+        label: verbete.label,
+        categories: verbete.categories,
+        passages: [],
+        similar: [],
+      });
   }
 
   /** Give a row to a verbete that the editor added. */
@@ -58,19 +69,32 @@ export class Board {
     const judged = this.further.filter((key) => draft.has(key));
     const rising = open.filter((each) => each.probability >= WORTH_A_NUMBER).map(keyOf);
     this.numbered.push(...judged);
-    this.numbered.push(...rising.filter((key) => !judged.includes(key)).slice(0, Math.max(DIGITS - this.numbered.length, 0)));
-    this.further = open.map(keyOf).filter((key) => !this.numbered.includes(key)).slice(0, FURTHER);
+    this.numbered.push(
+      ...rising.filter((key) => !judged.includes(key)).slice(0, Math.max(DIGITS - this.numbered.length, 0)),
+    );
+    this.further = open
+      .map(keyOf)
+      .filter((key) => !this.numbered.includes(key))
+      .slice(0, FURTHER);
   }
 
-  /** Give a row to each category that the header leads to, that the editor has judged, or that the model finds likely. */
+  /** Give a row to each category that the header leads to, the editor has judged, or the model finds likely. */
   showCategories(draft) {
     const judged = Object.keys(draft.state.categories).map(Number);
-    const wanted = new Set([...draft.header.flatMap((entry) => entry.categories ?? []), ...judged, ...this.likelyCategories]);
+    const wanted = new Set([
+      ...draft.header.flatMap((entry) => entry.categories ?? []),
+      ...judged,
+      ...this.likelyCategories,
+    ]);
     const fresh = [...wanted].filter((id) => this.categoryNames.has(id) && !this.categories.includes(id));
     const chance = (id) => this.categoryChances[id] ?? 0;
-    this.categories.push(...fresh.sort((one, other) => draft.hasCategory(other) - draft.hasCategory(one) || chance(other) - chance(one)));
+    this.categories.push(
+      ...fresh.sort((one, other) => draft.hasCategory(other) - draft.hasCategory(one) || chance(other) - chance(one)),
+    );
   }
 
   /** The categories that approving would publish. */
-  tickedCategories(draft) { return this.categories.filter((id) => draft.hasCategory(id)); }
+  tickedCategories(draft) {
+    return this.categories.filter((id) => draft.hasCategory(id));
+  }
 }

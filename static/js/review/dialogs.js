@@ -15,7 +15,11 @@ function ask(id, apply = () => true) {
   };
   dialog.showModal();
   return new Promise((resolve, reject) => {
-    dialog.onclose = () => { justChose(); document.activeElement.blur(); resolve(dialog.returnValue); };
+    dialog.onclose = () => {
+      justChose();
+      document.activeElement.blur();
+      resolve(dialog.returnValue);
+    };
     form.onsubmit = async (event) => {
       justChose(); // the dialog's closing is told only later
       if (event.submitter.value !== "apply") return;
@@ -48,8 +52,11 @@ export async function askHeader(text) {
     if (!unknown.length || warnedAbout === field.value) return true;
     warnedAbout = field.value;
     warning.hidden = false;
-    $("ul", warning).replaceChildren(...unknown.map(({ label, near }) =>
-      element("li", {}, element("strong", {}, label), near.length ? ` (${words.near}: ${near.join("; ")})` : "")));
+    $("ul", warning).replaceChildren(
+      ...unknown.map(({ label, near }) =>
+        element("li", {}, element("strong", {}, label), near.length ? ` (${words.near}: ${near.join("; ")})` : ""),
+      ),
+    );
     return false;
   });
   delete field.dataset.unsentFor;
@@ -58,14 +65,23 @@ export async function askHeader(text) {
 
 /** Whether the decision was flagged. */
 export async function askFlag(uuid) {
-  const answer = await ask("#flag-dialog", () => post("flag", { uuid, comment: $("#comment").value, colleague: $("#colleague").value || null }));
+  const answer = await ask("#flag-dialog", () =>
+    post("flag", { uuid, comment: $("#comment").value, colleague: $("#colleague").value || null }),
+  );
   $("#comment").value = "";
   return Boolean(answer);
 }
 
-/** Whose work stands after a clash: "mine", "theirs", or empty if the editor has not said. No button has the focus, so Enter chooses neither. */
+/**
+ * Whose work stands after a clash: "mine", "theirs", or empty if the editor has not said.
+ * No button has the focus, so Enter chooses neither.
+ */
 export function askWhoseStands(changes) {
-  $("#stale-dialog dl").replaceChildren(...changes.flatMap(({ who, field, now }) =>
-    [element("dt", {}, who), element("dd", {}, field && element("strong", {}, `${field}: `), now)]));
+  $("#stale-dialog dl").replaceChildren(
+    ...changes.flatMap(({ who, field, now }) => [
+      element("dt", {}, who),
+      element("dd", {}, field && element("strong", {}, `${field}: `), now),
+    ]),
+  );
   return ask("#stale-dialog");
 }

@@ -6,7 +6,8 @@ const KEPT_DAYS = 14;
 /** A verbete that is not yet saved has no id, so its label stands in. */
 export const keyOf = (verbete) => verbete.id ?? `new:${verbete.label.toLowerCase()}`;
 
-const digest = (text) => Array.from(text).reduce((sum, character) => (sum * 131 + character.codePointAt(0)) % 35_184_372_088_777, 0);
+const digest = (text) =>
+  Array.from(text).reduce((sum, character) => (sum * 131 + character.codePointAt(0)) % 35_184_372_088_777, 0);
 
 export class Draft {
   constructor(card, user) {
@@ -30,11 +31,17 @@ export class Draft {
     }
   }
 
-  get header() { return this.state.header; }
+  get header() {
+    return this.state.header;
+  }
 
-  placeOf(key) { return this.header.findIndex((entry) => keyOf(entry) === key); }
+  placeOf(key) {
+    return this.header.findIndex((entry) => keyOf(entry) === key);
+  }
 
-  has(key) { return this.placeOf(key) >= 0; }
+  has(key) {
+    return this.placeOf(key) >= 0;
+  }
 
   accept(verbete) {
     const key = keyOf(verbete);
@@ -69,12 +76,17 @@ export class Draft {
     if (!list[from + step]) return place;
     [list[from], list[from + step]] = [list[from + step], item];
     const header = groups.flatMap((each) => each.map((member, index) => ({ ...member, qualifies: index > 0 })));
-    this.change((state) => { state.header = header; });
+    this.change((state) => {
+      state.header = header;
+    });
     return groups.flat().indexOf(entry);
   }
 
   qualify(place) {
-    if (place > 0) this.change(({ header }) => { header[place] = { ...header[place], qualifies: !header[place].qualifies, typed: undefined }; });
+    if (place > 0)
+      this.change(({ header }) => {
+        header[place] = { ...header[place], qualifies: !header[place].qualifies, typed: undefined };
+      });
   }
 
   replace(header) {
@@ -86,21 +98,37 @@ export class Draft {
     });
   }
 
-  judge(category, accepted) { this.change((state) => { state.categories[category] = accepted; }); }
+  judge(category, accepted) {
+    this.change((state) => {
+      state.categories[category] = accepted;
+    });
+  }
 
   /** The labels in the header that lead to a category. */
-  leadingTo(category) { return [...new Set(this.header.filter((entry) => entry.categories?.includes(category)).map((entry) => entry.label))]; }
+  leadingTo(category) {
+    return [
+      ...new Set(this.header.filter((entry) => entry.categories?.includes(category)).map((entry) => entry.label)),
+    ];
+  }
 
   /** A category is in if the editor says so, and failing that if a verbete leads to it. */
-  hasCategory(category) { return this.state.categories[category] ?? this.leadingTo(category).length > 0; }
+  hasCategory(category) {
+    return this.state.categories[category] ?? this.leadingTo(category).length > 0;
+  }
 
   /** After the hierarchy has changed: what each entry leads to now, and the verdicts in today's categories. */
   recategorise(leads, verdicts) {
-    this.keep({ ...this.state, header: this.header.map((entry, place) => ({ ...entry, categories: leads[place] })), categories: verdicts });
+    this.keep({
+      ...this.state,
+      header: this.header.map((entry, place) => ({ ...entry, categories: leads[place] })),
+      categories: verdicts,
+    });
   }
 
   /** After a refusal as stale: the editor has now seen what changed. */
-  catchUp(version) { this.keep({ ...this.state, version }); }
+  catchUp(version) {
+    this.keep({ ...this.state, version });
+  }
 
   change(edit) {
     const next = structuredClone(this.state);
@@ -119,7 +147,11 @@ export class Draft {
     this.store();
   }
 
-  store() { localStorage.setItem(this.storageKey, JSON.stringify({ ...this.state, at: Date.now() })); }
+  store() {
+    localStorage.setItem(this.storageKey, JSON.stringify({ ...this.state, at: Date.now() }));
+  }
 
-  discard() { localStorage.removeItem(this.storageKey); }
+  discard() {
+    localStorage.removeItem(this.storageKey);
+  }
 }

@@ -13,13 +13,15 @@ const session = new Session(setup);
 const PARSED_STYLE = { between: ". ", qualifier: " – ", upper: false };
 
 /** Wraps something done to the open decision. With `listens`, the model then re-ranks the rest. */
-const edit = (work, listens = false) => (...given) => {
-  if (!session.review || session.busy) return;
-  work(session.review, ...given);
-  if (listens) notice("empty");
-  session.draw();
-  if (listens) session.rerank();
-};
+const edit =
+  (work, listens = false) =>
+  (...given) => {
+    if (!session.review || session.busy) return;
+    work(session.review, ...given);
+    if (listens) notice("empty");
+    session.draw();
+    if (listens) session.rerank();
+  };
 const move = (work) => () => session.step(() => session.review && work(session.review));
 
 function focusOn(review, key, place = review.draft.placeOf(key)) {
@@ -34,17 +36,27 @@ const toggle = edit((review, key) => {
 
 const toggleCategory = edit(({ draft }, id) => id != null && draft.judge(id, !draft.hasCategory(id)));
 
-const undo = edit((review) => { review.draft.undo(); focusOn(review, review.focus.key); }, true);
+const undo = edit((review) => {
+  review.draft.undo();
+  focusOn(review, review.focus.key);
+}, true);
 
-const shift = (step) => edit(({ draft, focus }) => {
-  if (focus.place >= 0) focus.place = draft.move(focus.place, step);
-});
+const shift = (step) =>
+  edit(({ draft, focus }) => {
+    if (focus.place >= 0) focus.place = draft.move(focus.place, step);
+  });
 
-const along = (step) => edit((review) => {
-  const { header } = review.draft;
-  const place = review.focus.place < 0 ? (step > 0 ? 0 : header.length - 1) : (review.focus.place + step + header.length) % header.length;
-  if (header.length) focusOn(review, keyOf(header[place]), place);
-});
+const along = (step) =>
+  edit((review) => {
+    const { header } = review.draft;
+    const place =
+      review.focus.place < 0
+        ? step > 0
+          ? 0
+          : header.length - 1
+        : (review.focus.place + step + header.length) % header.length;
+    if (header.length) focusOn(review, keyOf(header[place]), place);
+  });
 
 const down = (step) => () => {
   edit((review) => {
@@ -59,7 +71,11 @@ const actions = {
   approve: move(() => session.approve()),
   skip: move(({ card }) => card.uuid && session.skip()),
   back: () => session.step(() => session.back()),
-  unskip: () => session.step(() => { session.skipped = []; return session.open(); }),
+  unskip: () =>
+    session.step(() => {
+      session.skipped = [];
+      return session.open();
+    }),
   flag: move(async ({ card }) => {
     if (!card.uuid || !(await askFlag(card.uuid))) return;
     await session.skip();
@@ -98,9 +114,25 @@ const actions = {
 
 // The letters are the initials of the Portuguese words: pular, voltar, sinalizar, texto, copiar, adicionar.
 const KEYS = {
-  Enter: "approve", p: "skip", v: "back", s: "flag", t: "type", c: "copy", " ": "toggle", x: "reject", Delete: "reject",
-  z: "undo", q: "qualify", a: "add", "/": "add", "?": "help", Escape: "unfocus",
-  ArrowLeft: "left", ArrowRight: "right", ArrowUp: "up", ArrowDown: "down",
+  Enter: "approve",
+  p: "skip",
+  v: "back",
+  s: "flag",
+  t: "type",
+  c: "copy",
+  " ": "toggle",
+  x: "reject",
+  Delete: "reject",
+  z: "undo",
+  q: "qualify",
+  a: "add",
+  "/": "add",
+  "?": "help",
+  Escape: "unfocus",
+  ArrowLeft: "left",
+  ArrowRight: "right",
+  ArrowUp: "up",
+  ArrowDown: "down",
 };
 const SHIFTED = { ArrowLeft: "earlier", ArrowRight: "later" };
 
@@ -111,7 +143,8 @@ document.addEventListener("keydown", (event) => {
   if (control && (event.key === " " || (event.key === "Enter" && !control.matches(".choice")))) return;
   // By position, since what Shift makes of a digit depends on the keyboard's layout.
   const digit = /^Digit(\d)$/.exec(event.code)?.[1] ?? /^\d$/.exec(event.key)?.[0];
-  const name = (event.shiftKey && SHIFTED[event.key]) || KEYS[event.key.length === 1 ? event.key.toLowerCase() : event.key];
+  const name =
+    (event.shiftKey && SHIFTED[event.key]) || KEYS[event.key.length === 1 ? event.key.toLowerCase() : event.key];
   if (!digit && !name) return;
   event.preventDefault();
   if (event.repeat && !event.key.startsWith("Arrow")) return;
@@ -129,12 +162,15 @@ $("main").addEventListener("click", (event) => {
   if (button?.dataset.do === "approve" && !event.detail && !meansApproval()) return; // Enter, on the button
   if (button) actions[button.dataset.do]();
   else if (choice) (choice.closest("#categories") ? toggleCategory : toggle)(choice.choice);
-  else if (entry) edit((review, place) => focusOn(review, keyOf(review.draft.header[place]), place))(Number(entry.dataset.place));
+  else if (entry)
+    edit((review, place) => focusOn(review, keyOf(review.draft.header[place]), place))(Number(entry.dataset.place));
 });
 
 for (const list of [$("#numbered"), $("#further")]) {
   list.addEventListener("focusin", (event) => edit((review) => focusOn(review, event.target.choice))());
-  list.addEventListener("pointermove", (event) => renderEvidence(session.review, event.target.closest(".choice")?.choice));
+  list.addEventListener("pointermove", (event) =>
+    renderEvidence(session.review, event.target.closest(".choice")?.choice),
+  );
 }
 
 $("#add-category").addEventListener("change", ({ target }) => {
@@ -144,8 +180,15 @@ $("#add-category").addEventListener("change", ({ target }) => {
 });
 
 setUpAdder({
-  expected: () => [...session.review.board.known.values()].filter((each) => each.probability).sort((one, other) => other.probability - one.probability).map(keyOf),
-  add: edit((review, verbete) => { review.draft.accept(verbete); focusOn(review, keyOf(verbete)); }, true),
+  expected: () =>
+    [...session.review.board.known.values()]
+      .filter((each) => each.probability)
+      .sort((one, other) => other.probability - one.probability)
+      .map(keyOf),
+  add: edit((review, verbete) => {
+    review.draft.accept(verbete);
+    focusOn(review, keyOf(verbete));
+  }, true),
   fail: (failure) => session.fail(failure),
 });
 

@@ -4,20 +4,27 @@ import { $, clone, element } from "../dom.js";
 export const words = $("#words").dataset;
 const percent = new Intl.NumberFormat(document.documentElement.lang, { style: "percent" });
 
-new ResizeObserver(([{ target }]) => $("main").style.setProperty("--top-height", `${target.offsetHeight}px`)).observe($(".bench-top"));
+new ResizeObserver(([{ target }]) => $("main").style.setProperty("--top-height", `${target.offsetHeight}px`)).observe(
+  $(".bench-top"),
+);
 
 /** An entry as the server will write it; see Vocabulary.written and Vocabulary.entry. */
 function written({ label, qualifies, typed }, style) {
   if (style.upper) return label.toUpperCase();
   const [first, rest] = [label[0], label.slice(1)];
   if (!qualifies) return first.toUpperCase() + rest;
-  const lowered = typed ? /^\p{Ll}/u.test(typed) && !/^\p{Lu}/u.test(rest) : /\p{Ll}/u.test(rest) && !/[\p{Lu}\d]/u.test(rest);
+  const lowered = typed
+    ? /^\p{Ll}/u.test(typed) && !/^\p{Lu}/u.test(rest)
+    : /\p{Ll}/u.test(rest) && !/[\p{Lu}\d]/u.test(rest);
   return lowered ? first.toLowerCase() + rest : label;
 }
 
 /** The header's text in pieces: for each entry, what comes before it and the entry itself. */
 const pieces = (header, style) =>
-  header.map((entry, place) => [place ? (entry.qualifies ? style.qualifier : style.between) : "", written(entry, style)]);
+  header.map((entry, place) => [
+    place ? (entry.qualifies ? style.qualifier : style.between) : "",
+    written(entry, style),
+  ]);
 
 export function headerText(header, style) {
   const text = pieces(header, style).flat().join("");
@@ -44,7 +51,10 @@ export function fitHeader() {
   header.classList.toggle("long", header.textContent.length > 220);
   header.style.setProperty("--header-height", "auto");
   const line = parseFloat(getComputedStyle(header).lineHeight);
-  header.style.setProperty("--header-height", `${Math.max(Math.round(header.scrollHeight / line), 1) * line + line + 2}px`);
+  header.style.setProperty(
+    "--header-height",
+    `${Math.max(Math.round(header.scrollHeight / line), 1) * line + line + 2}px`,
+  );
 }
 
 export function renderEmpty({ reasons, skipped }) {
@@ -102,17 +112,22 @@ function renderSuggestions({ board, draft, focus }) {
 function renderCategories({ card, board, draft }) {
   board.showCategories(draft);
   for (const part of [$("#categories-part"), $("#published-categories")]) part.hidden = !card.all_categories.length;
-  renderChoices($("#categories"), board.categories.map((id, place) => ({
-    key: id,
-    digit: place < 9 ? `⇧${place + 1}` : "",
-    label: board.categoryNames.get(id),
-    remark: draft.leadingTo(id).length ? `${words.from} ${draft.leadingTo(id).join("; ")}` : "",
-    probability: board.categoryChances[id],
-    checked: draft.hasCategory(id),
-    rejected: draft.state.categories[id] === false,
-  })));
+  renderChoices(
+    $("#categories"),
+    board.categories.map((id, place) => ({
+      key: id,
+      digit: place < 9 ? `⇧${place + 1}` : "",
+      label: board.categoryNames.get(id),
+      remark: draft.leadingTo(id).length ? `${words.from} ${draft.leadingTo(id).join("; ")}` : "",
+      probability: board.categoryChances[id],
+      checked: draft.hasCategory(id),
+      rejected: draft.state.categories[id] === false,
+    })),
+  );
   // Beside the header too, since the list can be out of sight when Enter is pressed.
-  const chips = board.tickedCategories(draft).map((id) => element("span", { className: "chip" }, board.categoryNames.get(id)));
+  const chips = board
+    .tickedCategories(draft)
+    .map((id) => element("span", { className: "chip" }, board.categoryNames.get(id)));
   $("#published-categories .chips").replaceChildren(...chips);
   const others = card.all_categories.filter(({ id }) => !board.categories.includes(id));
   $("#add-category").replaceChildren($("#add-category option"), ...others.map(({ id, name }) => new Option(name, id)));
@@ -122,10 +137,11 @@ function renderCategories({ card, board, draft }) {
 function renderEmenta(text, passages) {
   const characters = passages.length ? Array.from(text) : [];
   const paragraphs = [element("p")];
-  const append = (piece, marked) => piece.split("\n").forEach((line, number) => {
-    if (number) paragraphs.push(element("p"));
-    paragraphs.at(-1).append(marked ? element("mark", {}, line) : line);
-  });
+  const append = (piece, marked) =>
+    piece.split("\n").forEach((line, number) => {
+      if (number) paragraphs.push(element("p"));
+      paragraphs.at(-1).append(marked ? element("mark", {}, line) : line);
+    });
   let done = 0;
   for (const [start, end] of passages) {
     append(characters.slice(done, Math.max(start, done)).join(""), false);
@@ -145,13 +161,15 @@ export function renderEvidence({ card, board }, key) {
   renderEmenta(card.ementa, verbete?.passages ?? []);
   $("#similar").hidden = !verbete?.similar.length;
   $("#similar h2 span").textContent = verbete?.label ?? "";
-  $("#similar div").replaceChildren(...(verbete?.similar ?? []).map((id) => {
-    const [{ title, url, header, excerpt }, example] = [board.similar[id], clone("example")];
-    Object.assign($("a", example), { href: url, textContent: title });
-    $(".header-text", example).textContent = header;
-    $(".reading", example).textContent = excerpt;
-    return example;
-  }));
+  $("#similar div").replaceChildren(
+    ...(verbete?.similar ?? []).map((id) => {
+      const [{ title, url, header, excerpt }, example] = [board.similar[id], clone("example")];
+      Object.assign($("a", example), { href: url, textContent: title });
+      $(".header-text", example).textContent = header;
+      $(".reading", example).textContent = excerpt;
+      return example;
+    }),
+  );
 }
 
 export function render(review, style) {
@@ -162,7 +180,9 @@ export function render(review, style) {
   renderEvidence(review, review.focus.key);
 }
 
-export function say(text) { $("#status").textContent = text; }
+export function say(text) {
+  $("#status").textContent = text;
+}
 
 /** Show a notice in place of the last one of its name, or remove that if there is no content. */
 export function notice(name, tone, ...content) {

@@ -25,5 +25,6 @@ async function send(address, options = {}) {
   throw new Failure(response.status === 409 ? "stale" : "refused", body);
 }
 
-export const post = (name, data, options) => send(`${name}/`, { method: "POST", body: JSON.stringify(data), ...options });
+export const post = (name, data, options) =>
+  send(`${name}/`, { method: "POST", body: JSON.stringify(data), ...options });
 export const get = (name, parameters) => send(`${name}/?${new URLSearchParams(parameters)}`);

@@ -30,14 +30,23 @@ export class Session {
     this.setup = setup;
     setInterval(() => this.renew(), RENEW_EVERY);
     addEventListener("popstate", () => this.followAddress());
-    addEventListener("pagehide", () => this.uuid && post("leave", { uuid: this.uuid }, { keepalive: true }).catch(() => {}));
+    addEventListener(
+      "pagehide",
+      () => this.uuid && post("leave", { uuid: this.uuid }, { keepalive: true }).catch(() => {}),
+    );
   }
 
-  get uuid() { return this.review?.card.uuid ?? null; }
+  get uuid() {
+    return this.review?.card.uuid ?? null;
+  }
 
-  get subject() { return this.uuid ? { uuid: this.uuid } : pastedSubject(this.review.card.ementa); }
+  get subject() {
+    return this.uuid ? { uuid: this.uuid } : pastedSubject(this.review.card.ementa);
+  }
 
-  get place() { return { query: location.search.slice(1), since: this.setup.since, skipped: this.skipped.slice(-MOST_SKIPPED) }; }
+  get place() {
+    return { query: location.search.slice(1), since: this.setup.since, skipped: this.skipped.slice(-MOST_SKIPPED) };
+  }
 
   draw() {
     this.lastActive = Date.now();
@@ -47,10 +56,13 @@ export class Session {
   show({ card, empty }, draft = card && new Draft(card, this.setup.user)) {
     $("#alerts").replaceChildren();
     const left = this.uuid;
-    this.review = card ? { card, draft, board: new Board(card), focus: { key: null, place: -1 }, opened: performance.now() } : null;
+    this.review = card
+      ? { card, draft, board: new Board(card), focus: { key: null, place: -1 }, opened: performance.now() }
+      : null;
     // So that a reload, signing in again and the browser's Back button all come to the right decision.
     const path = card && !card.uuid ? this.path : `/review/${card ? `${card.uuid}/` : ""}`;
-    if (location.pathname === this.path && path !== this.path) history[left ? "pushState" : "replaceState"](null, "", path + location.search);
+    if (location.pathname === this.path && path !== this.path)
+      history[left ? "pushState" : "replaceState"](null, "", path + location.search);
     this.path = path;
     if (!card) return renderEmpty(empty);
     renderCard(card);
@@ -59,8 +71,16 @@ export class Session {
     scrollTo(0, 0);
     notice("model", "", card.notice);
     notice("held", "error", card.held_by && `${card.held_by} ${words.held}`);
-    if (card.twin) notice("twin", card.twin.hidden ? "error" : "", `${card.twin.hidden ? words.hiddenTwin : words.twin} `, element("a", { href: card.twin.url, target: "_blank" }, card.twin.title));
-    card.flags.forEach(({ author, comment }, number) => notice(`flag${number}`, "", element("strong", {}, `${author}: `), comment));
+    if (card.twin)
+      notice(
+        "twin",
+        card.twin.hidden ? "error" : "",
+        `${card.twin.hidden ? words.hiddenTwin : words.twin} `,
+        element("a", { href: card.twin.url, target: "_blank" }, card.twin.title),
+      );
+    card.flags.forEach(({ author, comment }, number) =>
+      notice(`flag${number}`, "", element("strong", {}, `${author}: `), comment),
+    );
     if (draft.restored) {
       notice("draft", "", words.draft);
       this.rerank();
@@ -70,8 +90,16 @@ export class Session {
   fail(failure) {
     if (!(failure instanceof Failure)) throw failure;
     say("");
-    const signIn = element("a", { href: `${words.signInUrl}?next=${encodeURIComponent(location.pathname + location.search)}` }, words.signIn);
-    notice("failure", "error", ...(failure.kind === "expired" ? [`${words.expired} `, signIn] : [words[failure.kind] ?? failure.message]));
+    const signIn = element(
+      "a",
+      { href: `${words.signInUrl}?next=${encodeURIComponent(location.pathname + location.search)}` },
+      words.signIn,
+    );
+    notice(
+      "failure",
+      "error",
+      ...(failure.kind === "expired" ? [`${words.expired} `, signIn] : [words[failure.kind] ?? failure.message]),
+    );
   }
 
   /** One step at a time: keys pressed while the server is answering do nothing. */
@@ -130,7 +158,9 @@ export class Session {
     if (!card.uuid && !$("#paste-data").reportValidity()) return;
     const { id, version, header, rejected, categories } = draft.state;
     const submission = {
-      id, version, header,
+      id,
+      version,
+      header,
       rejected: rejected.filter(Number.isInteger),
       proposed: card.proposed,
       categories,
@@ -183,7 +213,11 @@ export class Session {
     // Without it the suggestions are only a little less sharp, so a failure is left for approving to report.
     const answer = await post("rerank", { ...this.subject, ...verdicts }).catch(() => null);
     if (!answer || review !== this.review || review.asked !== asked) return;
-    review.board.rerank(answer, review.draft, $("#further").matches(":hover") || review.board.further.includes(review.focus.key));
+    review.board.rerank(
+      answer,
+      review.draft,
+      $("#further").matches(":hover") || review.board.further.includes(review.focus.key),
+    );
     this.draw();
   }
 
