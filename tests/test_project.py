@@ -12,6 +12,8 @@ import verbetacao
 
 PACKAGE = Path(verbetacao.__file__).parent
 TEMPLATES = PACKAGE.parent / "templates"
+STATIC = PACKAGE.parent / "static"
+LONGEST_LINE = 120
 KEYWORDS = dict.fromkeys(["_", "gettext", "gettext_lazy", "gettext_noop"]) | {"ngettext": (1, 2)}
 
 
@@ -25,6 +27,18 @@ def test_every_message_has_a_portuguese_translation():
     }
     assert len(used) > 300
     assert [each for each in used if each not in catalog or catalog[each].fuzzy or not catalog[each].string] == []
+
+
+def test_no_template_script_or_style_sheet_has_a_long_line():
+    """Their formatters leave alone a line that they cannot break, such as a long message or comment."""
+    paths = [*TEMPLATES.rglob("*.html"), *STATIC.glob("js/**/*.js"), *STATIC.glob("css/**/*.css")]
+    long_lines = [
+        f"{path}:{number}"
+        for path in paths
+        for number, line in enumerate(path.read_text().splitlines(), 1)
+        if len(line) > LONGEST_LINE
+    ]
+    assert long_lines == []
 
 
 @pytest.mark.django_db
