@@ -117,5 +117,6 @@ def test_an_experiment_runs_on_an_uploaded_file_and_its_page_gives_the_settings(
     job = Job.objects.get()
     execute(job.pk)
     page = admin.get(job.get_absolute_url())
-    assert DEMO.name in page.text and "<dd>120</dd>" in page.text and "<dd>5, 900</dd>" in page.text
+    text = " ".join(page.text.split())
+    assert DEMO.name in text and "<dd> 120 </dd>" in text and "<dd> 5, 900 </dd>" in text
     assert "R900 is left out" in page.text and "True positives" in page.text

@@ -47,4 +47,4 @@ def test_what_was_due_while_the_machine_was_off_runs_once_and_the_backups_age_is
             execute(job.pk)
     assert sorted(Job.objects.values_list("kind", "state")) == [("backup", "done"), ("train", "done")]
     Job.objects.update(started_at=timezone.now() - timedelta(days=3, minutes=1))
-    assert 'error">Last backup: 3\xa0days ago' in admin.get("/").text
+    assert 'error"> Last backup: 3 days ago' in " ".join(admin.get("/").text.split())

@@ -163,7 +163,7 @@ def test_what_might_be_sealed_is_listed_and_an_admin_settles_it(load, admin, edi
     same_process = ROW | {"id": "8", "ementa": OTHER}
     result = load(same_process, ROW | {"id": "9", "ementa": STOCK})
     assert result["held"] == 2 and "process number" in result["problems"][0]["message"]
-    assert "2 decisions are held" in admin.get("/").text and OTHER in admin.get("/admin/held/").text
+    assert "2 decisions are held" in admin.get("/").text and OTHER in " ".join(admin.get("/admin/held/").text.split())
     first, second = Hold.objects.order_by("pk")
     assert editor.post("/admin/held/seals/", {"settle": f"released:{first.pk}"}).status_code == 403
     admin.post("/admin/held/seals/", {"settle": "released:", "all_up_to": second.pk})
