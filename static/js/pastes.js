@@ -1,22 +1,38 @@
 // A pasted ementa waits in the tab's storage, under a key in the address, so it outlives a reload and a new sign-in.
 import { $, randomId } from "./dom.js";
 
-const storageKey = () => `paste:${new URLSearchParams(location.search).get("paste")}`;
+/**
+ * @typedef {object} Paste The fields marked with data-paste or, once it has been saved as a decision, only `saved`.
+ * @property {string} [text]
+ * @property {string} [tribunal]
+ * @property {string} [processo]
+ * @property {string} [data]
+ * @property {string} [saved] The uuid of the decision that it became.
+ */
 
-/** The address's paste: its text and details, or `saved` and the decision that it became. Null if this tab has none. */
-export const currentPaste = () => JSON.parse(sessionStorage.getItem(storageKey()));
+const storageKey = (pasteId) => `paste:${pasteId}`;
+const currentPasteId = () => new URLSearchParams(location.search).get("paste");
 
-export function keepPaste(paste) {
-  sessionStorage.setItem(storageKey(), JSON.stringify(paste));
+/** @returns {Paste | null} The paste that the address names, if this tab has it. */
+export function currentPaste() {
+  return JSON.parse(sessionStorage.getItem(storageKey(currentPasteId())));
 }
 
-$("#paste-form")?.addEventListener("submit", (event) => {
+/** @param {Paste} paste */
+export function storePaste(paste, pasteId = currentPasteId()) {
+  sessionStorage.setItem(storageKey(pasteId), JSON.stringify(paste));
+}
+
+function storeAndOpenPaste(event) {
   event.preventDefault();
-  const fields = [...event.target.querySelectorAll("[data-paste]")];
-  const key = randomId();
-  sessionStorage.setItem(
-    `paste:${key}`,
-    JSON.stringify(Object.fromEntries(fields.map((each) => [each.dataset.paste, each.value]))),
-  );
-  location.assign(`${event.target.action}?paste=${key}`);
-});
+  const form = event.target;
+  const paste = {};
+  for (const field of form.querySelectorAll("[data-paste]")) {
+    paste[field.dataset.paste] = field.value;
+  }
+  const pasteId = randomId();
+  storePaste(paste, pasteId);
+  location.assign(`${form.action}?paste=${pasteId}`);
+}
+
+$("#paste-form")?.addEventListener("submit", storeAndOpenPaste);

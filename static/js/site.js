@@ -1,62 +1,87 @@
 // Small behaviours that any page can ask for with a data attribute.
-import { isTyping } from "./dom.js";
+import { $, isTyping } from "./dom.js";
 
-document.addEventListener("submit", (event) => {
+/** A form is posted only once, and only after a yes to any question in data-confirm. */
+function guardPost(event) {
   const form = event.target;
-  if ((event.submitter?.formMethod || form.method) !== "post") return;
+  const button = event.submitter;
+  const method = button?.formMethod || form.method;
+  if (method !== "post") return;
   // Showing a page afresh changes nothing, so it must not stop the click that follows it.
-  if (event.submitter?.name === "refresh") return;
-  const question = event.submitter?.dataset.confirm ?? form.dataset.confirm;
+  if (button?.name === "refresh") return;
+  const question = button?.dataset.confirm ?? form.dataset.confirm;
   if (form.hasAttribute("aria-busy") || (question && !confirm(question))) event.preventDefault();
-  else if (!event.defaultPrevented) form.setAttribute("aria-busy", "true");
-});
+  if (!event.defaultPrevented) form.setAttribute("aria-busy", "true");
+}
 
-// The browser may restore a page from its cache just as it was left.
-addEventListener("pageshow", () => {
+/** The browser may restore a page from its cache just as it was left, with a form still busy. */
+function releaseForms() {
   for (const form of document.querySelectorAll("form[aria-busy]")) form.removeAttribute("aria-busy");
-});
+}
 
-// A button with data-key is pressed by that key.
-document.addEventListener("keydown", (event) => {
+/** A button with data-key is pressed by that key. */
+function pressByKey(event) {
   if (isTyping(event) || event.repeat) return;
-  [...document.querySelectorAll("[data-key]")]
-    .find((button) => button.dataset.key === event.key.toLowerCase())
-    ?.click();
-});
+  const buttons = [...document.querySelectorAll("[data-key]")];
+  buttons.find((button) => button.dataset.key === event.key.toLowerCase())?.click();
+}
 
-// A field with data-complete fills its list with the verbetes that match what is typed.
-document.addEventListener("input", async ({ target }) => {
-  if (!target.dataset.complete) return;
-  const typed = target.value;
-  const { matches } = await (await fetch(`${target.dataset.complete}?${new URLSearchParams({ q: typed })}`)).json();
-  if (target.value === typed) target.list.replaceChildren(...matches.map(({ label }) => new Option(typed, label)));
-});
+/** A field with data-complete fills its list with the verbetes that match what is typed. */
+async function offerCompletions({ target: field }) {
+  if (!field.dataset.complete) return;
+  const typed = field.value;
+  const response = await fetch(`${field.dataset.complete}?${new URLSearchParams({ q: typed })}`);
+  const { matches } = await response.json();
+  if (field.value !== typed) return;
+  // The browser hides an option that lacks what was typed, so each has that as its text.
+  field.list.replaceChildren(...matches.map((match) => new Option(typed, match.label)));
+}
 
-document.addEventListener("change", (event) => event.target.closest("[data-submit-on-change]")?.requestSubmit());
+/** A form with data-submit-on-change needs no button. */
+function submitOnChange({ target: field }) {
+  field.closest("[data-submit-on-change]")?.requestSubmit();
+}
 
-// A text field changes as the pointer goes down on a button, and a new page then would lose that click.
-document.addEventListener("change", ({ target }) => {
-  const form = target.closest("[data-refresh-on-choice]");
-  if (form && target.matches("select, [type=checkbox]")) form.requestSubmit(form.querySelector("[name=refresh]"));
-});
+/**
+ * A form with data-refresh-on-choice is shown afresh when a list or a checkbox changes.
+ * A text field is left out: it changes as the pointer goes down on a button, and a new page would lose that click.
+ */
+function refreshOnChoice({ target: field }) {
+  const form = field.closest("[data-refresh-on-choice]");
+  if (form && field.matches("select, [type=checkbox]")) form.requestSubmit($("[name=refresh]", form));
+}
 
-// A checkbox with data-ticks stands for all of those that have the given name.
-document.addEventListener("change", ({ target }) => {
-  if (target.type !== "checkbox" || !target.form) return;
-  const boxes = [...target.form.querySelectorAll("[type=checkbox]")];
-  for (const box of boxes) {
-    if (box.name && box.name === target.dataset.ticks) box.checked = target.checked;
-    else if (!target.checked && [target.name, target.dataset.ticks].includes(box.dataset.ticks ?? null))
-      box.checked = false;
+/** A checkbox with data-ticks stands for all of those that have the given name. */
+function tickGroup({ target: changed }) {
+  if (changed.type !== "checkbox" || !changed.form) return;
+  const group = changed.dataset.ticks;
+  for (const box of changed.form.querySelectorAll("[type=checkbox]")) {
+    if (group && box.name === group) box.checked = changed.checked;
+    const standsForChanged = box.dataset.ticks && [changed.name, group].includes(box.dataset.ticks);
+    if (standsForChanged && !changed.checked) box.checked = false;
   }
-});
+}
 
-document.addEventListener("click", async (event) => {
-  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(event.target);
-  const button = event.target.closest("[data-copy]");
+function closeOtherMenus({ target }) {
+  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
+}
+
+/** A button with data-copy copies the field that it names, and then reads as data-copied says. */
+async function copyField({ target }) {
+  const button = target.closest("[data-copy]");
   if (!button) return;
-  const field = document.querySelector(button.dataset.copy);
+  const field = $(button.dataset.copy);
   field.select();
   await navigator.clipboard.writeText(field.value);
   button.textContent = button.dataset.copied;
-});
+}
+
+addEventListener("pageshow", releaseForms);
+document.addEventListener("submit", guardPost);
+document.addEventListener("keydown", pressByKey);
+document.addEventListener("input", offerCompletions);
+document.addEventListener("change", submitOnChange);
+document.addEventListener("change", refreshOnChoice);
+document.addEventListener("change", tickGroup);
+document.addEventListener("click", closeOtherMenus);
+document.addEventListener("click", copyField);

@@ -1,87 +1,125 @@
 // The box that adds a verbete. Creating one is always the last option, after its near matches.
 import { $, element } from "../dom.js";
-import { AFTER_ADDING, justChose } from "./presses.js";
+import { AFTER_ADDING_MS, ignoreSecondEnter } from "./presses.js";
 import { words } from "./render.js";
 import { get } from "./server.js";
 
-export function setUpAdder({ expected, add, fail }) {
-  const [input, list] = [$("#add"), $("#matches")];
+/** @import { Verbete, VerbeteKey } from "./types.js" */
+
+const ARROW_STEPS = { ArrowDown: 1, ArrowUp: -1 };
+
+/** @returns {Promise<Verbete[]>} */
+async function fetchOptions(text, likelyKeys) {
+  const answer = await get("complete", { q: text, expected: likelyKeys });
+  if (!answer.new) return answer.matches;
+  return [...answer.matches, { id: null, label: answer.new, categories: answer.new_categories }];
+}
+
+function contentOf(option) {
+  if (!option.id) return [`+ ${words.create} “${option.label}”`];
+  const synonym = option.synonym ? ` ← ${option.synonym}` : "";
+  return [option.label, element("small", {}, synonym)];
+}
+
+/**
+ * @param {object} callbacks
+ * @param {() => VerbeteKey[]} callbacks.likelyKeys The verbetes to prefer among the matches, best first.
+ * @param {(verbete: Verbete) => void} callbacks.onAdd
+ * @param {(failure: Error) => void} callbacks.onFailure
+ */
+export function setUpAdder({ likelyKeys, onAdd, onFailure }) {
+  const input = $("#add");
+  const list = $("#matches");
   let options = [];
-  let selected = 0;
-  let searching = false;
-  let lookup = Promise.resolve();
+  let selectedIndex = 0;
+  let isSearching = false;
+  let lastSearch = Promise.resolve();
+
+  function itemFor(option, index) {
+    const item = element("li", { id: `match-${index}`, role: "option" }, ...contentOf(option));
+    item.setAttribute("aria-selected", index === selectedIndex);
+    // A click would come too late, after the box has lost the focus and closed.
+    item.addEventListener("mousedown", (event) => {
+      event.preventDefault();
+      choose(option);
+    });
+    return item;
+  }
 
   function draw() {
     list.hidden = !options.length;
     input.setAttribute("aria-expanded", !list.hidden);
-    input.setAttribute("aria-activedescendant", list.hidden ? "" : `match-${selected}`);
-    list.replaceChildren(
-      ...options.map((option, place) => {
-        const text = option.id
-          ? [option.label, element("small", {}, option.synonym && ` ← ${option.synonym}`)]
-          : [`+ ${words.create} “${option.label}”`];
-        const item = element("li", { id: `match-${place}`, role: "option" }, ...text);
-        item.setAttribute("aria-selected", place === selected);
-        // Before the click, which would come after the box has lost the focus and closed.
-        item.addEventListener("mousedown", (event) => {
-          event.preventDefault();
-          choose(option);
-        });
-        return item;
-      }),
-    );
+    input.setAttribute("aria-activedescendant", list.hidden ? "" : `match-${selectedIndex}`);
+    list.replaceChildren(...options.map(itemFor));
+  }
+
+  function clearAndLeave() {
+    input.value = "";
+    input.blur();
   }
 
   function choose(option) {
-    input.value = "";
-    input.blur();
-    if (!option) return;
-    justChose(AFTER_ADDING);
-    add(option);
+    clearAndLeave();
+    ignoreSecondEnter(AFTER_ADDING_MS);
+    onAdd(option);
   }
 
   /** One request at a time, so that a quick typist's letters do not queue up at the server. */
+  async function optionsForLatestText() {
+    let text;
+    let found;
+    do {
+      text = input.value;
+      found = text.trim() ? await fetchOptions(text, likelyKeys()) : [];
+    } while (text !== input.value);
+    return found;
+  }
+
   async function search() {
-    searching = true;
+    isSearching = true;
     try {
-      let text, answer;
-      while (text !== input.value) {
-        text = input.value;
-        answer = text.trim() ? await get("complete", { q: text, expected: expected() }) : { matches: [] };
-      }
-      options = [
-        ...answer.matches,
-        ...(answer.new ? [{ id: null, label: answer.new, categories: answer.new_categories }] : []),
-      ];
+      options = await optionsForLatestText();
     } catch (failure) {
       options = [];
-      fail(failure);
+      onFailure(failure);
     }
-    [searching, selected] = [false, 0];
+    isSearching = false;
+    selectedIndex = 0;
     if (document.activeElement !== input) options = [];
     list.removeAttribute("aria-busy");
     draw();
   }
 
-  for (const name of ["input", "focus"]) {
-    input.addEventListener(name, () => {
-      list.setAttribute("aria-busy", "true");
-      if (!searching) lookup = search();
-    });
+  function startSearch() {
+    list.setAttribute("aria-busy", "true");
+    if (!isSearching) lastSearch = search();
   }
-  input.addEventListener("blur", () => {
+
+  function closeList() {
     options = [];
     draw();
-  });
-  input.addEventListener("keydown", async (event) => {
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (!step && !["Enter", "Escape"].includes(event.key)) return;
+  }
+
+  async function handleKey(event) {
+    if (!["Escape", "Enter", ...Object.keys(ARROW_STEPS)].includes(event.key)) return;
     event.preventDefault();
-    if (event.key === "Escape") return choose(null);
-    await lookup; // a quick typist gets the match for the whole word, not for its first letters
+    if (event.key === "Escape") {
+      clearAndLeave();
+      return;
+    }
+    // A quick typist gets the match for the whole word, not for its first letters.
+    await lastSearch;
     if (!options.length) return;
-    if (!step) return choose(options[selected]);
-    selected = (selected + step + options.length) % options.length;
+    if (event.key === "Enter") {
+      choose(options[selectedIndex]);
+      return;
+    }
+    selectedIndex = (selectedIndex + ARROW_STEPS[event.key] + options.length) % options.length;
     draw();
-  });
+  }
+
+  input.addEventListener("input", startSearch);
+  input.addEventListener("focus", startSearch);
+  input.addEventListener("blur", closeList);
+  input.addEventListener("keydown", handleKey);
 }

@@ -1,36 +1,30 @@
 // Two presses of Enter close together are one intention, and the second must not approve a decision unread.
-const DOUBLE_PRESS = 300;
-export const AFTER_ADDING = 600; // one waits to see the verbete before pressing again
-let ignoredUntil = -Infinity;
-let lastWasEnter = false;
+const DOUBLE_PRESS_MS = 300;
+// Longer, because an editor waits to see the added verbete before pressing again.
+export const AFTER_ADDING_MS = 600;
 
-addEventListener(
-  "keydown",
-  (event) => {
-    lastWasEnter = event.key === "Enter";
-  },
-  true,
-);
-addEventListener(
-  "pointerdown",
-  () => {
-    lastWasEnter = false;
-  },
-  true,
-);
+let ignoreEnterUntil = -Infinity;
+let lastInputWasEnter = false;
 
-/** Call as the add box or a dialog closes, which gives Enter its other meaning. */
-export function justChose(pause = DOUBLE_PRESS) {
-  if (lastWasEnter) ignoredUntil = performance.now() + pause;
+function recordInput(event) {
+  lastInputWasEnter = event.key === "Enter";
+}
+
+addEventListener("keydown", recordInput, { capture: true });
+addEventListener("pointerdown", recordInput, { capture: true });
+
+/** Call as the add box or a dialog closes, after which Enter would approve. */
+export function ignoreSecondEnter(pauseMs = DOUBLE_PRESS_MS) {
+  if (lastInputWasEnter) ignoreEnterUntil = performance.now() + pauseMs;
 }
 
 /**
- * Whether to heed a press of Enter.
+ * Record a press of Enter, and say whether it should approve.
  * One that is ignored prolongs the pause, so drumming on the key approves nothing.
  */
-export function meansApproval() {
+export function admitEnter() {
   const now = performance.now();
-  const heeded = now >= ignoredUntil;
-  ignoredUntil = Math.max(ignoredUntil, now + DOUBLE_PRESS);
-  return heeded;
+  const isAdmitted = now >= ignoreEnterUntil;
+  ignoreEnterUntil = Math.max(ignoreEnterUntil, now + DOUBLE_PRESS_MS);
+  return isAdmitted;
 }

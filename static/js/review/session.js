@@ -1,230 +1,260 @@
 // Moving from one decision to the next, and everything that the server must hear of.
-import { $, element } from "../dom.js";
-import { keepPaste } from "../pastes.js";
+import { $ } from "../dom.js";
+import { storePaste } from "../pastes.js";
 import { Board } from "./board.js";
-import { askWhoseStands } from "./dialogs.js";
+import { askWhoseWorkStands } from "./dialogs.js";
 import { Draft } from "./draft.js";
-import { justChose } from "./presses.js";
+import { clearNotices, showCardNotices, showFailure, showOtherEditor } from "./notices.js";
+import { ignoreSecondEnter } from "./presses.js";
 import { fitHeader, notice, render, renderCard, renderEmpty, say, words } from "./render.js";
-import { Failure, post } from "./server.js";
+import { post } from "./server.js";
 
-const RENEW_EVERY = 60_000;
-const IDLE_AFTER = 20 * 60_000;
-const MOST_SKIPPED = 2000;
+/** @import { Review, Setup } from "./types.js" */
 
-/** A pasted text, with the details as they stand in their fields. */
+const MINUTE_MS = 60_000;
+const RENEW_LEASE_EVERY_MS = MINUTE_MS;
+const IDLE_AFTER_MS = 20 * MINUTE_MS;
+const MOST_SKIPPED_SENT = 2000;
+
+/** A pasted text as the server takes it, with the details as they stand in their fields. */
 export function pastedSubject(text) {
-  const [tribunal, processo, day] = ["tribunal", "processo", "data"].map((name) => $(`#paste-${name}`).value);
-  return { text, details: { tribunal, processo, day: day || null } };
+  const tribunal = $("#paste-tribunal").value;
+  const processo = $("#paste-processo").value;
+  const day = $("#paste-data").value || null;
+  return { text, details: { tribunal, processo, day } };
 }
 
-export class Session {
-  review = null; // the open decision: { card, board, draft, focus, opened }
-  busy = false;
-  path = location.pathname; // the address of what is on screen
-  skipped = [];
-  visited = [];
-  lastActive = Date.now();
+/** The ids among these keys. A verbete that is not yet saved has none. */
+const savedIds = (keys) => keys.filter(Number.isInteger);
 
+/** @param {Review} review */
+function submissionOf({ card, board, draft, openedAt }) {
+  return {
+    id: draft.state.id,
+    version: draft.state.version,
+    header: draft.header,
+    rejected: savedIds(draft.state.rejected),
+    proposed: card.proposed,
+    categories: draft.state.categories,
+    shown_categories: board.tickedCategories(draft),
+    model: card.model,
+    seconds: (performance.now() - openedAt) / 1000,
+  };
+}
+
+class Session {
+  /** @type {Review | null} */
+  review = null;
+  isBusy = false;
+  #pathOnScreen = location.pathname;
+  #skippedUuids = [];
+  #visitedUuids = [];
+  #lastActiveAt = Date.now();
+  #rerankCount = 0;
+
+  /** @param {Setup} setup */
   constructor(setup) {
     this.setup = setup;
-    setInterval(() => this.renew(), RENEW_EVERY);
-    addEventListener("popstate", () => this.followAddress());
-    addEventListener(
-      "pagehide",
-      () => this.uuid && post("leave", { uuid: this.uuid }, { keepalive: true }).catch(() => {}),
-    );
+    setInterval(() => this.#renewLease(), RENEW_LEASE_EVERY_MS);
+    addEventListener("popstate", () => this.#followAddress());
+    addEventListener("pagehide", () => this.#releaseLease());
   }
 
-  get uuid() {
+  /** The open decision's uuid. Null if it is a pasted one, or none is open. */
+  get #uuid() {
     return this.review?.card.uuid ?? null;
   }
 
-  get subject() {
-    return this.uuid ? { uuid: this.uuid } : pastedSubject(this.review.card.ementa);
+  /** What tells the server which decision is meant. */
+  get #subject() {
+    return this.#uuid ? { uuid: this.#uuid } : pastedSubject(this.review.card.ementa);
   }
 
-  get place() {
-    return { query: location.search.slice(1), since: this.setup.since, skipped: this.skipped.slice(-MOST_SKIPPED) };
+  /** What the server needs to pick the next decision. */
+  get #placeInQueue() {
+    const skipped = this.#skippedUuids.slice(-MOST_SKIPPED_SENT);
+    return { query: location.search.slice(1), since: this.setup.since, skipped };
   }
 
   draw() {
-    this.lastActive = Date.now();
+    this.#lastActiveAt = Date.now();
     render(this.review, this.setup.style);
   }
 
-  show({ card, empty }, draft = card && new Draft(card, this.setup.user)) {
-    $("#alerts").replaceChildren();
-    const left = this.uuid;
-    this.review = card
-      ? { card, draft, board: new Board(card), focus: { key: null, place: -1 }, opened: performance.now() }
-      : null;
-    // So that a reload, signing in again and the browser's Back button all come to the right decision.
-    const path = card && !card.uuid ? this.path : `/review/${card ? `${card.uuid}/` : ""}`;
-    if (location.pathname === this.path && path !== this.path)
-      history[left ? "pushState" : "replaceState"](null, "", path + location.search);
-    this.path = path;
-    if (!card) return renderEmpty(empty);
+  /** Do one thing at a time: keys pressed while the server is answering do nothing. */
+  async runExclusively(work) {
+    if (this.isBusy) return;
+    this.isBusy = true;
+    $("main").setAttribute("aria-busy", "true");
+    try {
+      await work();
+    } catch (failure) {
+      showFailure(failure);
+    } finally {
+      this.isBusy = false;
+      $("main").removeAttribute("aria-busy");
+      this.#followAddress();
+    }
+  }
+
+  /** Open the given decision or pasted text, or else the next in the queue. */
+  async open(subject = {}) {
+    const answer = await post("move", { ...subject, leaving: this.#uuid, place: this.#placeInQueue });
+    this.#show(answer);
+    say("");
+  }
+
+  async skip() {
+    const uuid = this.#uuid;
+    this.#skippedUuids.push(uuid);
+    await this.open();
+    this.#visitedUuids.push(uuid);
+  }
+
+  async goOverSkipped() {
+    this.#skippedUuids = [];
+    await this.open();
+  }
+
+  async goBack() {
+    const uuid = this.#visitedUuids.at(-1);
+    if (!uuid) return say(words.first);
+    await this.open({ uuid });
+    this.#visitedUuids.pop();
+    this.#skippedUuids = this.#skippedUuids.filter((other) => other !== uuid);
+  }
+
+  async approve() {
+    const { card, draft } = this.review;
+    if (!draft.header.length) return notice("empty", "error", words.nothing);
+    if (!card.uuid && !$("#paste-data").reportValidity()) return;
+    const request = { ...this.#subject, submission: submissionOf(this.review) };
+    if (card.uuid) request.place = this.#placeInQueue;
+    draft.store();
+    say(words.saving);
+    let answer;
+    try {
+      answer = await post("approve", request);
+    } catch (failure) {
+      if (failure.kind !== "stale" || !failure.body.card) throw failure;
+      say("");
+      if (failure.body.leads) return this.#showNewCategories(failure.body, draft);
+      return this.#settleClash(failure.body, draft);
+    }
+    draft.discard();
+    if (!card.uuid) return this.#leaveForSavedPaste(answer.saved);
+    this.#visitedUuids.push(card.uuid);
+    this.#show(answer);
+    say(`✓ ${words.saved}: ${card.title}`);
+  }
+
+  /** Have the model rank the suggestions again, given the editor's verdicts so far. */
+  async rerank() {
+    const review = this.review;
+    const { board, draft } = review;
+    const verdicts = { accepted: savedIds(draft.state.accepted), rejected: savedIds(draft.state.rejected) };
+    this.#rerankCount += 1;
+    const requestNumber = this.#rerankCount;
+    // Without it the suggestions are only a little less sharp, so a failure is left for approving to report.
+    const ranking = await post("rerank", { ...this.#subject, ...verdicts }).catch(() => null);
+    const isOutdated = review !== this.review || requestNumber !== this.#rerankCount;
+    if (!ranking || isOutdated) return;
+    const isAmongFurther = $("#further").matches(":hover") || board.further.includes(review.focus.key);
+    board.rerank(ranking, draft, isAmongFurther);
+    this.draw();
+  }
+
+  /** Show the server's answer: a card, with the given draft or else its own, or why the queue is empty. */
+  #show({ card, empty }, keptDraft = null) {
+    clearNotices();
+    if (!card) {
+      this.#changeAddress("/review/");
+      this.review = null;
+      renderEmpty(empty);
+      return;
+    }
+    if (card.uuid) this.#changeAddress(`/review/${card.uuid}/`);
+    const draft = keptDraft ?? new Draft(card, this.setup.user);
+    const focus = { key: null, place: -1 };
+    this.review = { card, draft, board: new Board(card), focus, openedAt: performance.now() };
     renderCard(card);
     this.draw();
     fitHeader();
     scrollTo(0, 0);
-    notice("model", "", card.notice);
-    notice("held", "error", card.held_by && `${card.held_by} ${words.held}`);
-    if (card.twin)
-      notice(
-        "twin",
-        card.twin.hidden ? "error" : "",
-        `${card.twin.hidden ? words.hiddenTwin : words.twin} `,
-        element("a", { href: card.twin.url, target: "_blank" }, card.twin.title),
-      );
-    card.flags.forEach(({ author, comment }, number) =>
-      notice(`flag${number}`, "", element("strong", {}, `${author}: `), comment),
-    );
-    if (draft.restored) {
+    showCardNotices(card);
+    if (draft.wasRestored) {
       notice("draft", "", words.draft);
       this.rerank();
     }
   }
 
-  fail(failure) {
-    if (!(failure instanceof Failure)) throw failure;
-    say("");
-    const signIn = element(
-      "a",
-      { href: `${words.signInUrl}?next=${encodeURIComponent(location.pathname + location.search)}` },
-      words.signIn,
-    );
-    notice(
-      "failure",
-      "error",
-      ...(failure.kind === "expired" ? [`${words.expired} `, signIn] : [words[failure.kind] ?? failure.message]),
-    );
-  }
-
-  /** One step at a time: keys pressed while the server is answering do nothing. */
-  async step(work) {
-    if (this.busy) return;
-    this.busy = true;
-    $("main").setAttribute("aria-busy", "true");
-    try {
-      await work();
-    } catch (failure) {
-      this.fail(failure);
-    } finally {
-      this.busy = false;
-      $("main").removeAttribute("aria-busy");
-      this.followAddress();
+  /** Call before leaving a decision, so that a reload, signing in again and Back all come to the right one. */
+  #changeAddress(path) {
+    const browserHasMoved = location.pathname !== this.#pathOnScreen;
+    if (!browserHasMoved && path !== this.#pathOnScreen) {
+      const address = path + location.search;
+      if (this.#uuid) history.pushState(null, "", address);
+      else history.replaceState(null, "", address);
     }
+    this.#pathOnScreen = path;
   }
 
-  /** After the browser's Back or Forward, once any step under way is over. */
-  followAddress() {
-    const wanted = location.pathname;
-    if (wanted === this.path) return;
-    this.step(async () => {
+  /** After the browser's Back or Forward, open what the address names, once any work under way is over. */
+  #followAddress() {
+    const wantedPath = location.pathname;
+    if (wantedPath === this.#pathOnScreen) return;
+    // The path is /review/ or /review/<uuid>/.
+    const uuid = wantedPath.split("/")[2] || null;
+    this.runExclusively(async () => {
       try {
-        await this.open({ uuid: wanted.split("/")[2] || null });
+        await this.open({ uuid });
       } finally {
-        // It failed, or the queue's address gave a decision.
-        if (location.pathname === wanted) history.replaceState(null, "", this.path + location.search);
+        // The address is wrong if opening failed, or if it was the queue's and that gave a decision.
+        if (location.pathname === wantedPath) history.replaceState(null, "", this.#pathOnScreen + location.search);
       }
     });
   }
 
-  async open(subject = {}) {
-    this.show(await post("move", { ...subject, leaving: this.uuid, place: this.place }));
-    say("");
+  #leaveForSavedPaste(uuid) {
+    // Neither Back nor a reload may offer to save it again.
+    storePaste({ saved: uuid });
+    this.review = null;
+    location.replace(`/acordaos/${uuid}/`);
   }
 
-  async skip() {
-    const uuid = this.uuid;
-    this.skipped.push(uuid);
-    await this.open();
-    this.visited.push(uuid);
-  }
-
-  async back() {
-    const uuid = this.visited.at(-1);
-    if (!uuid) return say(words.first);
-    await this.open({ uuid });
-    this.visited.pop();
-    this.skipped = this.skipped.filter((other) => other !== uuid);
-  }
-
-  async approve() {
-    const { card, board, draft, opened } = this.review;
-    if (!draft.header.length) return notice("empty", "error", words.nothing);
-    if (!card.uuid && !$("#paste-data").reportValidity()) return;
-    const { id, version, header, rejected, categories } = draft.state;
-    const submission = {
-      id,
-      version,
-      header,
-      rejected: rejected.filter(Number.isInteger),
-      proposed: card.proposed,
-      categories,
-      shown_categories: board.tickedCategories(draft),
-      model: card.model,
-      seconds: (performance.now() - opened) / 1000,
-    };
-    draft.store();
-    say(words.saving);
-    try {
-      const answer = await post("approve", { ...this.subject, submission, ...(card.uuid && { place: this.place }) });
-      draft.discard();
-      if (!card.uuid) {
-        // Neither Back nor a reload may offer to save it again.
-        keepPaste({ saved: answer.saved });
-        this.review = null;
-        return location.replace(`/acordaos/${answer.saved}/`);
-      }
-      this.visited.push(card.uuid);
-      this.show(answer);
-      say(`✓ ${words.saved}: ${card.title}`);
-    } catch (failure) {
-      if (failure.kind !== "stale" || !failure.body.card) throw failure;
-      say("");
-      await (failure.body.leads ? this.showNewCategories(failure.body, draft) : this.showClash(failure.body, draft));
-    }
-  }
-
-  showNewCategories(answer, draft) {
-    draft.recategorise(answer.leads, answer.verdicts);
-    this.show(answer, draft);
-    notice("categories", "error", answer.error);
-    justChose();
+  /** A hierarchy was published meanwhile, and the editor must see its categories before approving. */
+  #showNewCategories(refusal, draft) {
+    draft.recategorise(refusal.leads, refusal.verdicts);
+    this.#show(refusal, draft);
+    notice("categories", "error", refusal.error);
+    ignoreSecondEnter();
   }
 
   /** Until the editor has chosen, the draft keeps its old version, and approving only asks again. */
-  async showClash(answer, draft) {
-    const choice = await askWhoseStands(answer.changes);
-    if (choice === "theirs") draft.discard();
-    if (choice === "mine") draft.catchUp(answer.card.version);
-    if (choice) this.show(answer, choice === "mine" ? draft : undefined);
+  async #settleClash(refusal, draft) {
+    const choice = await askWhoseWorkStands(refusal.changes);
+    if (choice === "mine") {
+      draft.acknowledgeVersion(refusal.card.version);
+      this.#show(refusal, draft);
+    } else if (choice === "theirs") {
+      draft.discard();
+      this.#show(refusal);
+    }
   }
 
-  async rerank() {
-    const review = this.review;
-    const state = review.draft.state;
-    const ids = (keys) => keys.filter(Number.isInteger);
-    const verdicts = { accepted: ids(state.accepted), rejected: ids(state.rejected) };
-    const asked = (review.asked = Symbol());
-    // Without it the suggestions are only a little less sharp, so a failure is left for approving to report.
-    const answer = await post("rerank", { ...this.subject, ...verdicts }).catch(() => null);
-    if (!answer || review !== this.review || review.asked !== asked) return;
-    review.board.rerank(
-      answer,
-      review.draft,
-      $("#further").matches(":hover") || review.board.further.includes(review.focus.key),
-    );
-    this.draw();
-  }
-
-  async renew() {
-    if (!this.uuid || Date.now() - this.lastActive > IDLE_AFTER) return;
-    const uuid = this.uuid;
+  /** A lease keeps the open decision out of other editors' queues. */
+  async #renewLease() {
+    const uuid = this.#uuid;
+    const isIdle = Date.now() - this.#lastActiveAt > IDLE_AFTER_MS;
+    if (!uuid || isIdle) return;
     const answer = await post("hold", { uuid }).catch(() => null);
-    if (answer && uuid === this.uuid) notice("held", "error", answer.held_by && `${answer.held_by} ${words.held}`);
+    if (answer && uuid === this.#uuid) showOtherEditor(answer.held_by);
+  }
+
+  /** If this fails, the lease runs out by itself. */
+  #releaseLease() {
+    if (this.#uuid) post("leave", { uuid: this.#uuid }, { keepalive: true }).catch(() => {});
   }
 }
+
+export const session = new Session(JSON.parse($("#setup").textContent));
