@@ -17,16 +17,30 @@ LONGEST_LINE = 120
 KEYWORDS = dict.fromkeys(["_", "gettext", "gettext_lazy", "gettext_noop"]) | {"ngettext": (1, 2)}
 
 
+def messages_in(python_source):
+    found = extract("python", io.BytesIO(python_source.encode()), KEYWORDS)
+    return {message for _line, message, _comments, _context in found}
+
+
+def as_python(template_source):
+    """A template's messages as calls to gettext, without the indentation that Python would refuse."""
+    return re.sub(r"(?m)^\s+", "", templatize(template_source))
+
+
+def is_translated(message, catalog):
+    return message in catalog and not catalog[message].fuzzy and bool(catalog[message].string)
+
+
 def test_every_message_has_a_portuguese_translation():
     with (PACKAGE / "locale/pt_BR/LC_MESSAGES/django.po").open("rb") as file:
         catalog = read_po(file)
-    sources = [path.read_text() for path in PACKAGE.rglob("*.py")]
-    sources += [re.sub(r"(?m)^\s+", "", templatize(path.read_text())) for path in TEMPLATES.rglob("*.html")]
-    used = {
-        message for source in sources for _, message, *_ in extract("python", io.BytesIO(source.encode()), KEYWORDS)
-    }
-    assert len(used) > 300
-    assert [each for each in used if each not in catalog or catalog[each].fuzzy or not catalog[each].string] == []
+    messages = set()
+    for path in PACKAGE.rglob("*.py"):
+        messages |= messages_in(path.read_text())
+    for path in TEMPLATES.rglob("*.html"):
+        messages |= messages_in(as_python(path.read_text()))
+    assert len(messages) > 300
+    assert [message for message in messages if not is_translated(message, catalog)] == []
 
 
 def test_no_template_script_or_style_sheet_has_a_long_line():

@@ -2,10 +2,14 @@
 
 from playwright.sync_api import expect
 
-from tests.support import decision
+from tests.support import PASSWORD, decision
+
+# An Enter that comes sooner after the last, or after a dialog has closed, counts as the same press.
+LONGER_THAN_A_DOUBLE_PRESS_MS = 650
 
 
-def opened(page):
+def open_review(page):
+    """Open demo-200, which awaits review, and wait for its suggestions."""
     page.goto(f"/review/{decision('demo-200').uuid}/")
     expect(page.locator("#numbered .choice").first).to_be_visible()
     return page
@@ -23,8 +27,13 @@ def type_header(page, text):
     expect(page.locator("#header")).to_have_text(text)
 
 
-def approved(page):
-    # An Enter within a moment of the last, or of a dialog's closing, counts as the same press.
-    page.wait_for_timeout(650)
+def sign_in_as_editor(page):
+    page.get_by_label("Usuário").fill("editor")
+    page.get_by_label("Senha").fill(PASSWORD)
+    press(page, "Enter")
+
+
+def approve_with_enter(page):
+    page.wait_for_timeout(LONGER_THAN_A_DOUBLE_PRESS_MS)
     press(page, "Enter")
     expect(page.locator("#status")).to_contain_text("Aprovado")

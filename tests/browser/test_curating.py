@@ -1,3 +1,5 @@
+"""Judging categories, and curating the hierarchy and the vocabulary."""
+
 import re
 
 from playwright.sync_api import expect
@@ -9,9 +11,18 @@ from verbetacao.jobs.models import Job
 from verbetacao.jobs.running import execute
 
 
-def test_an_editor_accepts_and_rejects_categories_and_the_export_shows_it(window, trained):
+def first_concept(category_card):
+    return category_card.locator(".concept").first.get_attribute("data-concept")
+
+
+def publish(page):
+    page.get_by_role("button", name="Publicar").click()
+    expect(page.get_by_role("status")).to_contain_text("Publicada")
+
+
+def test_an_editor_accepts_and_rejects_categories_and_the_export_shows_it(new_window, trained):
     versions.publish(placement.serving().id)
-    page = window()
+    page = new_window()
     page.goto(f"/review/{decision('demo-200').uuid}/")
     first = page.locator("#categories .choice").first
     expect(first).to_be_checked()
@@ -23,33 +34,34 @@ def test_an_editor_accepts_and_rejects_categories_and_the_export_shows_it(window
     page.keyboard.press("Enter")
     expect(page.locator("#status")).to_contain_text("Aprovado")
     assert exported()["demo-200"]["categories"] == sorted(shown)
-    assert accepted in shown and rejected not in shown
+    assert accepted in shown
+    assert rejected not in shown
 
 
-def test_an_admin_moves_merges_reclusters_publishes_and_undoes(window, trained):
-    page = window(Role.ADMIN, viewport={"width": 1400, "height": 2000})
+def test_an_admin_moves_merges_reclusters_publishes_and_undoes(new_window, trained):
+    page = new_window(Role.ADMIN, viewport={"width": 1400, "height": 2000})
     page.goto("/categories/tree/")
     page.get_by_role("link", name="Comparar e publicar").click()
-    page.get_by_role("button", name="Publicar").click()
-    expect(page.get_by_role("status")).to_contain_text("Publicada")
-    original = exported()
+    publish(page)
+    first_export = exported()
     cards = page.locator(".cards section")
-    homes = [card.get_attribute("data-category") for card in cards.all()]
-    dragged, typed = (cards.nth(place).locator(".concept").first.get_attribute("data-concept") for place in (0, 1))
+    category_ids = [card.get_attribute("data-category") for card in cards.all()]
+    dragged = first_concept(cards.nth(0))
+    moved_by_dialog = first_concept(cards.nth(1))
 
     page.locator(f'[data-concept="{dragged}"]').drag_to(cards.nth(2).locator("h2"))
-    expect(page.locator(f'[data-category="{homes[2]}"] [data-concept="{dragged}"]')).to_be_focused()
-    page.locator(f'[data-concept="{typed}"]').press("Enter")
-    page.get_by_label("Para a categoria").select_option(homes[2])
+    expect(page.locator(f'[data-category="{category_ids[2]}"] [data-concept="{dragged}"]')).to_be_focused()
+    page.locator(f'[data-concept="{moved_by_dialog}"]').press("Enter")
+    page.get_by_label("Para a categoria").select_option(category_ids[2])
     page.get_by_label("Ou sob o conceito").press("Enter")
-    page.locator(f'[data-category="{homes[2]}"] [data-concept="{typed}"]').wait_for()
+    page.locator(f'[data-category="{category_ids[2]}"] [data-concept="{moved_by_dialog}"]').wait_for()
 
-    page.goto(f"/categories/tree/{homes[3]}/")
-    page.get_by_label("Fundir com").select_option(homes[2])
+    page.goto(f"/categories/tree/{category_ids[3]}/")
+    page.get_by_label("Fundir com").select_option(category_ids[2])
     page.get_by_role("button", name="Fundir").click()
-    expect(cards).to_have_count(len(homes) - 1)
+    expect(cards).to_have_count(len(category_ids) - 1)
     page.get_by_role("button", name="Desfazer").click()
-    expect(cards).to_have_count(len(homes))
+    expect(cards).to_have_count(len(category_ids))
 
     page.get_by_role("link", name="Agrupamento").click()
     page.get_by_label("Número de categorias").fill("5")
@@ -57,22 +69,20 @@ def test_an_admin_moves_merges_reclusters_publishes_and_undoes(window, trained):
     page.wait_for_url(re.compile("/jobs/"))
     execute(Job.objects.get(kind="hierarchy").pk)
     page.get_by_role("link", name="Ver o rascunho").click()
-    expect(page.locator(f'[data-category="{homes[2]}"] .pinned')).to_have_count(2)
+    expect(page.locator(f'[data-category="{category_ids[2]}"] .pinned')).to_have_count(2)
     page.get_by_role("link", name="Comparar e publicar").click()
-    page.get_by_role("button", name="Publicar").click()
-    expect(page.get_by_role("status")).to_contain_text("Publicada")
-    assert exported() != original
+    publish(page)
+    assert exported() != first_export
 
     page.get_by_role("link", name="Versões").click()
     page.get_by_role("button", name="Restaurar").click()
-    page.get_by_role("button", name="Publicar").click()
-    expect(page.get_by_role("status")).to_contain_text("Publicada")
-    assert exported() == original
+    publish(page)
+    assert exported() == first_export
 
 
-def test_duplicates_are_merged_and_undone_with_one_key(window, load):
+def test_duplicates_are_merged_and_undone_with_one_key(new_window, load):
     load(row(1, "Danos morais"), row(2, "Dano moral"), row(3, "Dano moral"))
-    page = window(Role.ADMIN)
+    page = new_window(Role.ADMIN)
     page.goto("/vocabulary/duplicates/")
     with page.expect_navigation():
         page.keyboard.press("m")

@@ -3,6 +3,8 @@ from playwright.sync_api import expect
 from tests.processes import Site
 from tests.support import DEMO, PASSWORD
 
+APPROVED_IN_DEMO = 170
+
 
 def test_from_an_empty_site_to_the_api_with_a_real_worker(page, tmp_path):
     page.set_default_timeout(60_000)
@@ -26,7 +28,8 @@ def test_from_an_empty_site_to_the_api_with_a_real_worker(page, tmp_path):
         choices = page.locator("#numbered .choice")
         expect(choices.first).to_be_checked()
         uuid = page.url.split("/")[-2]
-        rejected, accepted = (choices.nth(place).locator(".label").inner_text() for place in (0, 7))
+        rejected = choices.nth(0).locator(".label").inner_text()
+        accepted = choices.nth(7).locator(".label").inner_text()
         choices.nth(0).click()
         choices.nth(7).click()
         page.get_by_role("combobox", name="Adicionar verbete").fill("Termo inédito")
@@ -37,8 +40,11 @@ def test_from_an_empty_site_to_the_api_with_a_real_worker(page, tmp_path):
 
         token = site.run("create_token", "kollemata").stdout.splitlines()[-1]
         items = {item["uuid"]: item for item in site.get("/api/v1/acordaos/", token)["results"]}
-        assert len(items) == 171 and items[uuid]["verbetacao"] == header
-        assert {accepted, "Termo inédito"} <= set(items[uuid]["verbetes"]) and rejected not in items[uuid]["verbetes"]
+        assert len(items) == APPROVED_IN_DEMO + 1
+        assert items[uuid]["verbetacao"] == header
+        assert {accepted, "Termo inédito"} <= set(items[uuid]["verbetes"])
+        assert rejected not in items[uuid]["verbetes"]
 
         site.stop()
-        assert site.process.returncode == 0 and not site.survivors()
+        assert site.process.returncode == 0
+        assert not site.survivors()

@@ -1,10 +1,12 @@
+"""The editor's screen."""
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
-from tests.browser.screen import approved, opened, press, type_header
-from tests.support import PASSWORD, decision, exported, row
+from tests.browser.screen import approve_with_enter, open_review, press, sign_in_as_editor, type_header
+from tests.support import decision, exported, row
 from verbetacao.accounts.models import Role
 from verbetacao.corpus.models import Verbete
 from verbetacao.jobs.models import Job
@@ -12,8 +14,8 @@ from verbetacao.learning.models import ModelVersion
 from verbetacao.review.models import Approval
 
 
-def test_a_review_by_keyboard_alone(window, trained):
-    page = opened(window())
+def test_a_review_by_keyboard_alone(new_window, trained):
+    page = open_review(new_window())
     header = page.locator("#header")
     labels = page.locator("#numbered .label")
     proposed = header.inner_text()
@@ -37,7 +39,7 @@ def test_a_review_by_keyboard_alone(window, trained):
     expect(header).to_have_text("Penhora. Hipoteca. Usufruto.")
     press(page, "q", "ArrowLeft", "Shift+ArrowLeft")
     expect(header).to_have_text("Hipoteca – usufruto. Penhora.")
-    approved(page)
+    approve_with_enter(page)
     assert exported()["demo-200"]["verbetacao"] == "Hipoteca – usufruto. Penhora."
 
     second = page.url
@@ -51,30 +53,36 @@ def test_a_review_by_keyboard_alone(window, trained):
     expect(page.get_by_role("dialog", name="Teclas")).to_be_visible()
 
 
-def test_when_two_editors_collide_the_second_sees_the_change_and_keeps_their_work(window, trained):
-    first = opened(window(name="primeira"))
-    second = opened(window(name="segunda"))
+def test_when_two_editors_collide_the_second_sees_the_change_and_keeps_their_work(new_window, trained):
+    first = open_review(new_window(name="primeira"))
+    second = open_review(new_window(name="segunda"))
     expect(second.locator("#alerts")).to_contain_text("primeira também está")
     type_header(first, "Penhora.")
     type_header(second, "Hipoteca.")
-    approved(first)
+    approve_with_enter(first)
     second.locator("#approve").click()
     expect(second.get_by_role("dialog")).to_contain_text("Verbetação: Penhora.")
     assert exported()["demo-200"]["verbetes"] == ["Penhora"]
     second.get_by_role("button", name="Continuar com a minha").click()
     expect(second.locator("#header")).to_have_text("Hipoteca.")
-    approved(second)
+    approve_with_enter(second)
     assert exported()["demo-200"]["verbetes"] == ["Hipoteca"]
 
 
-def test_a_draft_survives_a_dropped_connection_a_reload_and_an_expired_sign_in(window, trained):
-    page = opened(window())
+def deliver_but_lose_the_answer(route):
+    route.fetch()
+    route.abort()
+
+
+def test_a_draft_survives_a_dropped_connection_a_reload_and_an_expired_sign_in(new_window, trained):
+    page = open_review(new_window())
     address = page.url
     type_header(page, "Penhora.")
     page.context.set_offline(True)
     page.locator("#approve").click()
     expect(page.locator("#alerts")).to_contain_text("não respondeu")
-    assert page.url == address and "demo-200" not in exported()
+    assert page.url == address
+    assert "demo-200" not in exported()
     page.context.set_offline(False)
     page.reload()
     expect(page.locator("#header")).to_have_text("Penhora.")
@@ -82,22 +90,20 @@ def test_a_draft_survives_a_dropped_connection_a_reload_and_an_expired_sign_in(w
     Session.objects.all().delete()
     press(page, "Enter")
     page.locator("#alerts").get_by_role("link", name="Entrar").click()
-    page.get_by_label("Usuário").fill("editor")
-    page.get_by_label("Senha").fill(PASSWORD)
-    press(page, "Enter")
+    sign_in_as_editor(page)
     expect(page.locator("#header")).to_have_text("Penhora.")
 
-    # Now the server gets the approval, and it is the answer that is lost.
-    page.route("**/approve/", lambda route: (route.fetch(), route.abort()))
+    page.route("**/approve/", deliver_but_lose_the_answer)
     press(page, "Enter")
     expect(page.locator("#alerts")).to_contain_text("não respondeu")
     page.unroute("**/approve/")
-    approved(page)
-    assert Approval.objects.count() == 1 and exported()["demo-200"]["verbetes"] == ["Penhora"]
+    approve_with_enter(page)
+    assert Approval.objects.count() == 1
+    assert exported()["demo-200"]["verbetes"] == ["Penhora"]
 
 
-def test_a_pasted_ementa_is_copied_or_saved_and_markup_stays_text(window, trained):
-    page = window(permissions=["clipboard-read", "clipboard-write"])
+def test_a_pasted_ementa_is_copied_or_saved_and_markup_stays_text(new_window, trained):
+    page = new_window(permissions=["clipboard-read", "clipboard-write"])
     page.goto("/")
     page.get_by_label("Cole uma ementa").fill("Cancelamento de hipoteca <xmp onclick=x> pela quitação.")
     page.get_by_role("button", name="Propor").click()
@@ -110,32 +116,26 @@ def test_a_pasted_ementa_is_copied_or_saved_and_markup_stays_text(window, traine
     assert "Hipoteca" in exported()[""]["verbetes"]
 
 
+def serious_faults(page):
+    violations = Axe().run(page).response["violations"]
+    return [
+        (page.url, violation["id"], violation["nodes"][0]["html"])
+        for violation in violations
+        if violation["impact"] in ("serious", "critical")
+    ]
+
+
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_axe_finds_nothing_serious(window, trained, load, scheme):
+def test_axe_finds_nothing_serious(new_window, trained, load, scheme):
     load(row(1, sigilo="sim"), row(1, ementa="Outro texto."))
-    page = opened(window(Role.ADMIN, color_scheme=scheme, bypass_csp=True))
-    acordao = decision("demo-001").get_absolute_url()
-
-    def faults():
-        found = Axe().run(page).response["violations"]
-        return [
-            (page.url, each["id"], each["nodes"][0]["html"])
-            for each in found
-            if each["impact"] in ("serious", "critical")
-        ]
-
+    page = open_review(new_window(Role.ADMIN, color_scheme=scheme, bypass_csp=True))
+    # With one suggestion switched, and the matches for "pe" on offer.
     press(page, "1", "a", "p", "e")
     expect(page.get_by_role("option").first).to_be_attached()
-    found = faults()
-    others = [
-        acordao,
-        f"{acordao}edit/",
-        f"{acordao}history/",
-        Verbete.objects.first().get_absolute_url(),
-        Job.objects.last().get_absolute_url(),
-        ModelVersion.objects.get().get_absolute_url(),
-    ]
-    for address in [
+    faults = serious_faults(page)
+
+    decision_address = decision("demo-001").get_absolute_url()
+    addresses = [
         "/",
         "/acordaos/?q=penhora",
         "/dashboard/",
@@ -146,17 +146,23 @@ def test_axe_finds_nothing_serious(window, trained, load, scheme):
         "/admin/users/",
         "/admin/held/",
         "/admin/seals/",
-        *others,
-    ]:
+        decision_address,
+        f"{decision_address}edit/",
+        f"{decision_address}history/",
+        Verbete.objects.first().get_absolute_url(),
+        Job.objects.last().get_absolute_url(),
+        ModelVersion.objects.get().get_absolute_url(),
+    ]
+    for address in addresses:
         assert page.goto(address).ok
-        found += faults()
-    assert found == []
+        faults += serious_faults(page)
+    assert faults == []
 
 
-def test_the_browsers_back_button_opens_the_decision_before(window, trained):
-    page = opened(window())
+def test_the_browsers_back_button_opens_the_decision_before(new_window, trained):
+    page = open_review(new_window())
     first = page.locator("#title").inner_text()
-    approved(page)
+    approve_with_enter(page)
     second = page.locator("#title").inner_text()
     page.go_back()
     expect(page.locator("#title")).to_have_text(first)
