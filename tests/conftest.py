@@ -6,12 +6,11 @@ from django.test import Client
 from django.utils import translation
 from hypothesis import HealthCheck, settings
 
-from tests.support import DEMO, PASSWORD, import_rows
+from tests.support import DEMO, PASSWORD, import_file, import_rows, train
 from verbetacao.accounts.models import Role, User
 from verbetacao.accounts.tokens import create_token
-from verbetacao.corpus.vocabulary import forget_vocabulary
-from verbetacao.hierarchy import header_matrix, placement
-from verbetacao.jobs.running import run_here
+from verbetacao.core.db import caching
+from verbetacao.hierarchy import placement
 from verbetacao.local import servers
 
 settings.register_profile(
@@ -29,8 +28,7 @@ def django_db_modify_db_settings():
 
 @pytest.fixture(autouse=True)
 def _fresh_process_state():
-    forget_vocabulary()
-    header_matrix.forget()
+    caching.forget_all()
     placement.of_version.cache_clear()
     with translation.override("en"):
         yield
@@ -82,12 +80,12 @@ def load(db, tmp_path):
 
 @pytest.fixture
 def demo(db):
-    run_here("import", path=str(DEMO))
+    import_file(DEMO)
 
 
 @pytest.fixture
 def trained(demo):
-    run_here("train")
+    train()
 
 
 @pytest.fixture(scope="session")

@@ -70,7 +70,8 @@ class Trial:
             working = [pool.submit(review, editor) for editor in self.editors]
             try:
                 self.site.python(
-                    f"from verbetacao.jobs.queueing import enqueue; enqueue('train'); enqueue('import', path='{path}')"
+                    "from verbetacao.jobs.schedules import start\n"
+                    f"start('train', {{}}); start('import', {{'path': '{path}'}})"
                 )
                 assert wait_until(lambda: self.sql("SELECT 1 FROM jobs_job WHERE state = 'running'"), 30)
                 fault()

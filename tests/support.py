@@ -7,10 +7,16 @@ from django.utils import timezone
 import verbetacao
 from tests.processes import write_rows
 from verbetacao.catalog.export import Exporter
+from verbetacao.core.uploads import FileArguments
 from verbetacao.corpus.models import PUBLISHED, Acordao
 from verbetacao.hierarchy import versions
+from verbetacao.hierarchy.jobs import BUILD_HIERARCHY, BuildArguments
 from verbetacao.hierarchy.models import Hierarchy
+from verbetacao.imports.jobs import IMPORT, UNDO_IMPORT, ImportArguments, UndoArguments
+from verbetacao.imports.reading.options import Options
 from verbetacao.jobs.running import run_here
+from verbetacao.learning.jobs import TRAIN, TrainingArguments
+from verbetacao.vocabulary.jobs import IMPORT_VERBETES
 
 DEMO = Path(verbetacao.__file__).parent / "local" / "demo" / "acordaos.jsonl"
 PASSWORD = "uma senha comprida"
@@ -25,8 +31,29 @@ def row(number, verbetacao="", **more):
 
 
 def import_rows(folder, rows, **options):
-    job = run_here("import", path=str(write_rows(folder / "rows.jsonl", rows)), options=options)
+    return import_file(write_rows(folder / "rows.jsonl", rows), **options)
+
+
+def import_file(path, dry_run=False, **options):
+    """The report as the job stores it, and the job."""
+    job = run_here(IMPORT, ImportArguments(path=str(path), options=Options(**options), dry_run=dry_run)).job
     return job.result | {"job": job}
+
+
+def import_verbetes(path):
+    return run_here(IMPORT_VERBETES, FileArguments(path=str(path))).job.result
+
+
+def undo_import(job):
+    return run_here(UNDO_IMPORT, UndoArguments(job.pk)).job.result
+
+
+def train():
+    return run_here(TRAIN, TrainingArguments()).job.result
+
+
+def build_hierarchy(publish=False, **parameters):
+    run_here(BUILD_HIERARCHY, BuildArguments(parameters, publish=publish))
 
 
 def decision(source_id):
@@ -78,7 +105,7 @@ def paste(client, text, *labels, **details):
 
 def undo(result):
     """Undo the import that gave this result."""
-    return run_here("undo-import", job=result["job"].pk).result
+    return undo_import(result["job"])
 
 
 def settle(admin, kind, settlement):

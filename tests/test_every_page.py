@@ -8,12 +8,11 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import get_resolver
 
-from tests.support import approve, call, decision, edit_tree, next_card, place, row, submission
+from tests.support import approve, call, decision, edit_tree, next_card, place, row, submission, train
 from verbetacao.accounts.models import Role
 from verbetacao.corpus.secrecy.models import Seal
 from verbetacao.hierarchy import placement, versions
 from verbetacao.jobs.models import Job
-from verbetacao.jobs.running import run_here
 from verbetacao.learning.models import ModelVersion
 from verbetacao.vocabulary import editing
 
@@ -45,7 +44,7 @@ def site(demo, load, editor):
     load(row(1, f"Penhora {MARKUP}", ementa=f"Penhora {MARKUP}", url="javascript:alert(1)", **fields))
     load(row(2001, f"Guarda {MARKUP}", ementa=f"Guarda {MARKUP}", tribunal=MARKUP, **{f"sigilo {MARKUP}": "sim"}))
     load(row(2001, ementa=f"Outro texto {MARKUP}", relator=MARKUP))
-    run_here("train")
+    train()
     editor.user.name = MARKUP
     editor.user.save()
     approve(editor, decision("1"), f"Outro {MARKUP}")

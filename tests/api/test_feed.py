@@ -4,21 +4,22 @@ from concurrent.futures import ThreadPoolExecutor
 from django.db import connection
 
 from docs.mirror import catch_up
-from tests.support import decision, demo_rows, edit_tree, exported, import_rows, row
-from verbetacao.api import acordaos
+from tests.support import build_hierarchy, decision, demo_rows, edit_tree, exported, import_rows, row, undo_import
+from verbetacao.api import feed
 from verbetacao.corpus import spellings
 from verbetacao.corpus.corrections import correct
-from verbetacao.corpus.models import Action, Entry, Provenance
+from verbetacao.corpus.header import Entry, Header
+from verbetacao.corpus.models import Action, Provenance
+from verbetacao.corpus.publishing import Publication
 from verbetacao.corpus.writes import Edit, save, writing
 from verbetacao.hierarchy import placement, versions
-from verbetacao.jobs.running import run_here
-from verbetacao.vocabulary import editing
+from verbetacao.vocabulary import editing, undoing
 
 
 def test_a_mirror_of_the_feed_equals_the_export_despite_slow_concurrent_writers(
     transactional_db, demo, api, editor, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(acordaos, "MOST_PASSED_OVER", 40)
+    monkeypatch.setattr(feed, "MOST_PASSED_OVER", 40)
     mirror = {"cursor": 0, "acordaos": {}}
 
     def pk(label):
@@ -28,11 +29,11 @@ def test_a_mirror_of_the_feed_equals_the_export_despite_slow_concurrent_writers(
         for number in range(first, first + 8):
             with writing():
                 header = [
-                    Entry(spellings.resolve([label])[label][0], False, label)
+                    Entry(spellings.find_or_create([label])[label][0], False, label)
                     for label in ("DOACAO", f"Termo {number % 3}")
                 ]
                 save(
-                    [Edit(decision(f"demo-{number:03}"), {"header": header, "provenance": Provenance.REVIEWED.value})],
+                    [Edit(decision(f"demo-{number:03}"), publication=Publication(Header(header), Provenance.REVIEWED))],
                     Action.APPROVE,
                 )
                 time.sleep(0.04 * (number % 3))
@@ -44,9 +45,9 @@ def test_a_mirror_of_the_feed_equals_the_export_despite_slow_concurrent_writers(
                 correct(acordao.pk, decision(acordao.source_id).version, {field: True}, editor.user)
 
     def curate():
-        run_here("hierarchy", parameters={}, publish=True)
+        build_hierarchy(publish=True)
         editing.rename(pk("Penhora"), "Constrição", None)
-        editing.undo(editing.merge(pk("Hipoteca"), pk("Usufruto"), None).pk, None)
+        undoing.undo(editing.merge(pk("Hipoteca"), pk("Usufruto"), None).pk, None)
         editing.merge(pk("Loteamento"), pk("Emolumentos"), None)
         versions.publish(
             edit_tree(placement.working().id, lambda tree: tree.merge(*list(tree.categories)[:2]), None).pk
@@ -55,7 +56,7 @@ def test_a_mirror_of_the_feed_equals_the_export_despite_slow_concurrent_writers(
     def load():
         job = import_rows(tmp_path, [row(1, "Nova"), demo_rows()[99] | {"orgao": "Outro"}])["job"]
         import_rows(tmp_path, [row(2, "Nova")])
-        run_here("undo-import", job=job.pk)
+        undo_import(job)
 
     def in_own_connection(work):
         try:

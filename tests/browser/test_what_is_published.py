@@ -72,7 +72,7 @@ def test_a_guess_is_no_verdict_and_a_hierarchy_published_meanwhile_is_shown_firs
     assert "demo-200" not in exported()
     shown = categories_on_screen(page)
     approve_with_enter(page)
-    assert exported()["demo-200"]["categories"] == shown == hierarchy.names([other_id])
+    assert exported()["demo-200"]["categories"] == shown == [hierarchy.tree.categories[other_id].name]
     assert decision("demo-200").category_verdicts == {}
 
 

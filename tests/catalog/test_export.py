@@ -5,11 +5,10 @@ import zipfile
 import pytest
 from django.core.management import call_command
 
-from tests.support import decision, exported, row
+from tests.support import decision, exported, import_file, row
 from verbetacao.corpus.corrections import correct
 from verbetacao.imports.reading.files import examine
-from verbetacao.imports.reading.records import Options
-from verbetacao.jobs.running import run_here
+from verbetacao.imports.reading.options import Options
 
 ROWS = [
     row(
@@ -34,16 +33,16 @@ def export(tmp_path, kind, **options):
 def test_our_own_export_reads_back_the_same(load, tmp_path, kind):
     load(*ROWS)
     path = export(tmp_path, kind)
-    read = [(each.values["source_id"], each.values["ementa"], each.groups) for each in examine(path, Options())]
+    read = [(each.fields["source_id"], each.fields["ementa"], each.groups) for each in examine(path, Options())]
     assert read == [(item["id"], item["ementa"], item["groups"]) for item in exported().values()]
-    assert run_here("import", path=str(path)).result["unchanged"] == 2
+    assert import_file(path)["unchanged"] == 2
 
 
 def test_a_header_edited_in_our_export_is_taken(load, tmp_path):
     load(*ROWS)
     path = export(tmp_path, "csv")
     path.write_text(path.read_text().replace("Devedor – intimação. Bens", "Credor. Bens"))
-    run_here("import", path=str(path))
+    import_file(path)
     assert exported()["1"]["verbetes"][0] == "Credor"
 
 
@@ -60,7 +59,7 @@ def test_formulas_stay_text(load, tmp_path):
 def test_all_adds_the_pending_but_never_the_secret_or_withdrawn(load, tmp_path, editor):
     load(*ROWS)
     correct(decision(1).pk, 1, {"withdrawn": True}, editor.user)
-    assert [each.values["source_id"] for each in examine(export(tmp_path, "jsonl", all=True), Options())] == [
+    assert [each.fields["source_id"] for each in examine(export(tmp_path, "jsonl", all=True), Options())] == [
         "007",
         "3",
     ]

@@ -7,13 +7,15 @@ from django.core.management import call_command
 
 from classifier.encoder.network import Network
 from tests.encoders import TINY, random_encoder
-from tests.support import DEMO, demo_rows, next_card
+from tests.support import DEMO, demo_rows, next_card, train
 from verbetacao.core.errors import UserError
 from verbetacao.corpus.corrections import correct
 from verbetacao.corpus.models import Acordao
+from verbetacao.experiments.jobs import VERBERT
 from verbetacao.jobs.models import Job
 from verbetacao.jobs.running import execute, run_here
 from verbetacao.learning.encoder import adding, reranking
+from verbetacao.learning.jobs import ADD_TRANSFORMER
 from verbetacao.learning.models import ModelVersion, Suggestion
 
 
@@ -52,7 +54,7 @@ def test_verbert_runs_from_the_page_on_the_gpu_queue_and_gives_the_papers_tables
 
 def test_an_encoder_that_is_not_there_fails_the_job_by_name(demo, tmp_path):
     with pytest.raises(UserError, match=r"absent.*folder"):
-        run_here("verbert", encoders=[str(tmp_path / "absent")])
+        run_here(VERBERT, {"encoders": [str(tmp_path / "absent")]})
 
 
 def test_the_svm_study_runs_as_a_command_on_a_file(db, admin, tmp_path):
@@ -74,7 +76,7 @@ def test_a_transformer_that_does_not_help_is_not_kept(trained, encoder, monkeypa
     monkeypatch.setattr(
         Network, "log_odds", lambda network, tokens: np.zeros((len(tokens[1]), network.head.out_features), np.float32)
     )
-    assert "model" not in run_here("transformer", encoder=encoder, epochs=1, length=16).result
+    assert "model" not in run_here(ADD_TRANSFORMER, {"encoder": encoder, "epochs": 1, "length": 16}).result
     assert ModelVersion.objects.count() == 1
 
 
@@ -82,7 +84,7 @@ def test_a_kept_transformer_refines_stored_suggestions_and_the_cpu_part_stands_i
     trained, encoder, editor, monkeypatch
 ):
     monkeypatch.setattr(adding, "_helps", lambda gains: True)
-    run_here("transformer", encoder=encoder, epochs=2, length=16)
+    run_here(ADD_TRANSFORMER, {"encoder": encoder, "epochs": 2, "length": 16})
     version = ModelVersion.objects.get(current=True)
     assert version.encoder == encoder and Suggestion.objects.filter(model=version, deep=False).count() == 30
     alone = next_card(editor)["card"]
@@ -94,14 +96,14 @@ def test_a_kept_transformer_refines_stored_suggestions_and_the_cpu_part_stands_i
         and refined["suggestions"][0]["probability"] == stored.ranked[0][1] != alone["suggestions"][0]["probability"]
     )
 
-    run_here("train")
+    train()
     retrained = ModelVersion.objects.get(current=True)
     assert retrained.encoder == encoder and retrained.folder != version.folder
     assert Job.objects.filter(kind="transformer").count() == 1
 
     taught = Acordao.objects.get(pk=reranking.load(retrained.transformer_folder)[1].taught[0])
     correct(taught.pk, taught.version, {"secret": True}, editor.user)
-    run_here("train")
+    train()
     assert not ModelVersion.objects.get(current=True).encoder
 
 

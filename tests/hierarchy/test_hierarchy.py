@@ -1,20 +1,22 @@
 import pytest
 
 from classifier.records import Document
-from tests.support import approve, decision, edit_tree, exported, next_card, row
+from tests.support import approve, build_hierarchy, decision, edit_tree, exported, next_card, row
 from verbetacao.core.errors import ConflictError
 from verbetacao.corpus.models import PUBLISHED, Acordao, Change, Verbete
 from verbetacao.hierarchy import header_matrix, placement, summaries, versions
 from verbetacao.hierarchy.models import Hierarchy
+from verbetacao.jobs.kinds import Nothing
 from verbetacao.jobs.models import Job
 from verbetacao.jobs.running import execute, run_here
+from verbetacao.learning.jobs import LEARN_CATEGORIES
 from verbetacao.learning.suggesting import serving
 from verbetacao.vocabulary import editing
 
 
 @pytest.fixture
 def published(demo):
-    run_here("hierarchy", parameters={}, publish=True)
+    build_hierarchy(publish=True)
     return placement.published()
 
 
@@ -87,7 +89,7 @@ def test_verdicts_feed_the_next_fit(trained, editor):
     for key, item in exported().items():
         if any(category in hierarchy.of_label(label) for label in item["verbetes"]):
             approve(editor, decision(key), *item["verbetes"], categories={category: False})
-    run_here("categories")
+    run_here(LEARN_CATEGORIES, Nothing())
     assert dict(serving.engine().propose([document])[0].categories)[category] < before - 0.2
 
 

@@ -102,7 +102,7 @@ def test_all_that_an_admin_saw_are_settled_at_once_and_an_editors_header_stays(l
     admin.post("/admin/held/duplicates/", {"settle": "merged:", "all_up_to": newest})
     assert execute(Job.objects.get(kind="settle-holds").pk).job.result == {"settled": 2}
     assert published() == [*corrected[:2], texts[2]]
-    assert [each.entries[0].typed for each in Acordao.objects.filter(held=False).order_by("pk")] == [
+    assert [each.header[0].typed for each in Acordao.objects.filter(held=False).order_by("pk")] == [
         "Retificação",
         "Confrontante",
         "Área",

@@ -4,15 +4,15 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import DatabaseError, transaction
 
-from tests.support import approve, decision, exported, row, write_rows
+from tests.support import approve, decision, exported, import_file, row, undo_import, write_rows
 from verbetacao.core.errors import UserError
 from verbetacao.core.prefetching import SecondProcess
 from verbetacao.corpus.models import Acordao, Change, Revision, Source, Verbete
 from verbetacao.imports import batches, importing, merging
 from verbetacao.imports.reading.files import examine
-from verbetacao.imports.reading.records import Options
+from verbetacao.imports.reading.options import Options
 from verbetacao.jobs.models import Job
-from verbetacao.jobs.running import execute, run_here
+from verbetacao.jobs.running import execute
 from verbetacao.learning.training.examples import training_set
 
 TEXT = "A retificação da área depende da anuência de todos os confrontantes do imóvel."
@@ -101,7 +101,7 @@ def test_spellings_are_one_verbete_shown_in_the_commonest(load):
     logged = Change.objects.filter(acordao=decision(1)).count()
     load(row(3, "Boa-fé"))
     assert (Verbete.objects.get().label, Verbete.objects.get().uses) == ("Boa-fé", 3)
-    assert decision(1).entries[0].typed == "BOA FE"
+    assert decision(1).header[0].typed == "BOA FE"
     assert Change.objects.filter(acordao=decision(1)).count() == logged + 1
 
 
@@ -154,7 +154,7 @@ def test_a_dry_run_counts_as_the_import_would_and_changes_nothing(load, tmp_path
     monkeypatch.setattr(batches, "BATCH_ROWS", 2)
     load(row(1, "A"))
     rows = [row(1, "B"), row(2, "C"), row(3, ementa=""), row(2, "C")]
-    dry = run_here("import", path=str(write_rows(tmp_path / "dry.jsonl", rows)), dry_run=True).result
+    dry = import_file(write_rows(tmp_path / "dry.jsonl", rows), dry_run=True)
     assert (Acordao.objects.count(), Verbete.objects.count()) == (1, 1)
     assert counts(dry) == counts(load(*rows)) == [1, 1, 1, 1, 0]
 
@@ -164,7 +164,7 @@ def test_undo_spares_what_was_edited_since_and_the_file_can_come_again(load, edi
     rows = [row(1, "B", data="2020-01-02"), row(2, "A", segredo="sim"), row(3, "C"), row(4)]
     job = load(*rows)["job"]
     approve(editor, decision(4), "D")
-    assert run_here("undo-import", job=job.pk).result == {"removed": 1, "reverted": 1, "kept": 1, "seals": 1}
+    assert undo_import(job) == {"removed": 1, "reverted": 1, "kept": 1, "seals": 1}
     assert {key: (item["verbetes"], item["data"]) for key, item in exported().items()} == {
         "1": (["A"], None),
         "4": (["D"], None),
@@ -204,9 +204,9 @@ def test_a_row_that_seals_a_decision_does_so_even_without_its_text(load, ementa)
 def test_imports_are_undone_newest_first_with_their_source_cells(load):
     first = load(row(1, "A", nota="a"))["job"]
     second = load(row(1, "B", nota="b"))["job"]
-    run_here("undo-import", job=second.pk)
+    undo_import(second)
     assert Source.objects.get().row["nota"] == "a"
-    assert run_here("undo-import", job=first.pk).result["removed"] == 1
+    assert undo_import(first)["removed"] == 1
 
 
 def test_equal_rows_under_two_ids_stay_two_even_after_one_without_an_id(load):

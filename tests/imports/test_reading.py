@@ -13,7 +13,7 @@ from verbetacao.core.errors import UserError
 from verbetacao.core.tables import files
 from verbetacao.imports.reading import columns, dates, values
 from verbetacao.imports.reading.files import examine
-from verbetacao.imports.reading.records import Options
+from verbetacao.imports.reading.options import Options
 
 TABLE = [
     ["id", "data", "verbetacao", "ementa"],
@@ -44,7 +44,7 @@ def delimited(table, delimiter=";", ending="\n"):
 
 
 def parsed(records):
-    return [(record.values, record.groups) for record in records]
+    return [(record.fields, record.groups) for record in records]
 
 
 @given(
@@ -86,9 +86,9 @@ def test_a_spreadsheet_is_read_with_its_own_dates_and_numbers(read):
 
 
 def test_utf8_stays_utf8_however_odd_its_characters_or_late_its_first_accent(read, monkeypatch):
-    assert read("ementa\nPenhora \x96 averbação \x93\x94\n")[0].values["ementa"] == "Penhora – averbação “”"
+    assert read("ementa\nPenhora \x96 averbação \x93\x94\n")[0].fields["ementa"] == "Penhora – averbação “”"
     monkeypatch.setattr(files, "SAMPLE", 64)
-    assert read("ementa\n" + "penhora\n" * 20 + "averbação\n")[-1].values["ementa"] == "averbação"
+    assert read("ementa\n" + "penhora\n" * 20 + "averbação\n")[-1].fields["ementa"] == "averbação"
 
 
 def test_bad_rows_are_rejected_by_line_and_the_rest_are_read(read):
@@ -127,8 +127,8 @@ def test_an_unreadable_file_is_refused_with_its_cause(read, content, message):
 
 
 def test_dates_are_day_first_unless_the_column_proves_otherwise(read):
-    assert read("data;ementa\n02/03/2011;a\n")[0].values["data"] == date(2011, 3, 2)
-    assert read("data;ementa\n02/03/2011;a\n02/23/2011;b\n")[0].values["data"] == date(2011, 2, 3)
+    assert read("data;ementa\n02/03/2011;a\n")[0].fields["data"] == date(2011, 3, 2)
+    assert read("data;ementa\n02/03/2011;a\n02/23/2011;b\n")[0].fields["data"] == date(2011, 2, 3)
 
 
 @pytest.mark.parametrize(
@@ -143,7 +143,7 @@ def test_dates_are_read_however_they_are_spelled(written):
 @pytest.mark.parametrize("written", ["31/02/2011", "2011", "março de 2011", "2011-03", "ontem", "0000-00-00"])
 def test_what_is_not_a_whole_date_is_noted_and_never_guessed(read, written):
     record = read(f"data;ementa\n{written};Texto\n")[0]
-    assert "data" not in record.values and written in record.notes[0] and not record.rejection
+    assert "data" not in record.fields and written in record.notes[0] and not record.rejection
 
 
 @pytest.mark.parametrize(
@@ -196,7 +196,7 @@ def test_columns_are_recognised_by_kind_of_name(names, expected):
 
 
 def test_a_column_can_be_chosen_by_hand(read):
-    assert read("a;b\nx;Texto\n", columns={"ementa": "b"})[0].values == {"ementa": "Texto"}
+    assert read("a;b\nx;Texto\n", columns={"ementa": "b"})[0].fields == {"ementa": "Texto"}
 
 
 @pytest.mark.parametrize(
@@ -204,7 +204,7 @@ def test_a_column_can_be_chosen_by_hand(read):
     [("sim", True), ("S", True), ("1", True), ("talvez", True), ("NÃO", False), ("false", False), ("0", False)],
 )
 def test_anything_but_a_plain_no_means_secrecy(read, cell, secret):
-    assert read(f"ementa;Segredo de Justiça\nTexto;{cell}\n")[0].values["secret"] is secret
+    assert read(f"ementa;Segredo de Justiça\nTexto;{cell}\n")[0].fields["secret"] is secret
 
 
 def test_only_a_valid_cnj_number_is_punctuated():
@@ -218,7 +218,7 @@ def test_no_list_and_no_outer_key_of_a_json_document_is_dropped(read):
         "tjsp": [{"id": 7, "segredo": True, "dados": {"ementa": "Uma"}}],
         "tjrj": [{"ementa": "Outra", "processo": 50012345620204047100}],
     }
-    assert [record.values for record in read(json.dumps(document))] == [
+    assert [record.fields for record in read(json.dumps(document))] == [
         {"source_id": "7", "ementa": "Uma", "secret": True},
         {"ementa": "Outra", "processo": "50012345620204047100"},
     ]
@@ -227,4 +227,4 @@ def test_no_list_and_no_outer_key_of_a_json_document_is_dropped(read):
 def test_the_nan_of_a_data_frames_empty_cell_is_no_value(read):
     rows = [{"ementa": 'O "NaN" fica.', "relator": float("nan")}, {"ementa": "Outra.", "data": float("nan")}]
     for content in (json.dumps(rows), "\n".join(map(json.dumps, rows))):
-        assert [record.values for record in read(content)] == [{"ementa": row["ementa"]} for row in rows]
+        assert [record.fields for record in read(content)] == [{"ementa": row["ementa"]} for row in rows]

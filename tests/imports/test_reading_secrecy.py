@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from verbetacao.core.errors import UserError
 from verbetacao.imports.reading.files import examine
-from verbetacao.imports.reading.records import Options
+from verbetacao.imports.reading.options import Options
 
 NAMES = [
     "Segredo de Justiça (S/N)",
@@ -31,7 +31,7 @@ def read(tmp_path):
     def values(content, **options):
         path = tmp_path / "file"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return [record.values for record in examine(path, Options(**options))]
+        return [record.fields for record in examine(path, Options(**options))]
 
     return values
 

@@ -2,12 +2,13 @@ from itertools import permutations
 
 import pytest
 
-from tests.support import approve, decision, exported, row, undo, write_rows
+from tests.support import approve, decision, exported, row, undo, undo_import, write_rows
 from verbetacao.corpus.models import Acordao
 from verbetacao.imports import batches, importing
+from verbetacao.imports.jobs import IMPORT, ImportArguments
 from verbetacao.jobs import queueing
 from verbetacao.jobs.models import Job
-from verbetacao.jobs.running import execute, run_here
+from verbetacao.jobs.running import execute
 
 FILES = [
     [row(1, "A", nota="a"), row(2, "A", nota="a"), row(3, "A")],
@@ -31,15 +32,15 @@ def test_what_remains_is_what_the_standing_imports_hold_in_any_order(load, order
 
 def test_an_undo_counts_only_what_it_changed_back(load):
     first, second = (load(*rows) for rows in FILES[:2])
-    assert undo(second) == {"removed": 1, "reverted": 0, "kept": 0}
-    assert undo(first) == {"removed": 3, "reverted": 0, "kept": 0}
-    assert undo(first) == {"removed": 0, "reverted": 0, "kept": 0}
+    assert undo(second) == {"removed": 1, "reverted": 0, "kept": 0, "seals": 0}
+    assert undo(first) == {"removed": 3, "reverted": 0, "kept": 0, "seals": 0}
+    assert undo(first) == {"removed": 0, "reverted": 0, "kept": 0, "seals": 0}
 
 
 def test_a_decision_that_the_api_has_sent_too_stays(load, api):
     result = load(row(1, "A"), row(2, "A"))
     api.post("/api/v1/acordaos/", {"acordaos": [row(1, "A")]}, "application/json")
-    assert undo(result) == {"removed": 1, "reverted": 0, "kept": 1} and list(exported()) == ["1"]
+    assert undo(result) == {"removed": 1, "reverted": 0, "kept": 1, "seals": 0} and list(exported()) == ["1"]
 
 
 def test_an_undone_imports_verbetes_are_no_longer_in_use(load, editor):
@@ -59,23 +60,23 @@ def test_a_cancelled_import_that_is_tried_again_counts_every_row_and_can_be_undo
     admin, tmp_path, monkeypatch, undone_first
 ):
     path = write_rows(tmp_path / "rows.jsonl", [row(number, "A") for number in range(5)])
-    job = queueing.create("import", {"path": str(path)}, "default")
+    job = queueing.create(IMPORT, ImportArguments(path=str(path)), "default")
     monkeypatch.setattr(batches, "BATCH_ROWS", 2)
     with monkeypatch.context() as patched:
         patched.setattr("verbetacao.jobs.running.SECONDS_BETWEEN_UPDATES", 0)
         patched.setattr(importing, "_count_as_added", lambda *given: queueing.cancel(job.pk))
         assert execute(job.pk).job.state == "cancelled" and len(exported()) == 2
     if undone_first:
-        run_here("undo-import", job=job.pk)
+        undo_import(job)
     queueing.retry(job)
     assert execute(job.pk).job.result["added"] == 5 and not Job.objects.get(pk=job.pk).undone
     assert "Undo this import" in admin.get(job.get_absolute_url()).text
-    assert run_here("undo-import", job=job.pk).result["removed"] == 5 and not Acordao.objects.exists()
+    assert undo_import(job)["removed"] == 5 and not Acordao.objects.exists()
 
 
 def test_a_later_import_keeps_only_the_fields_that_it_gives(load):
     load(row(1, "A"), row(2, "A"))
     wrong = load(row(1, "B"), row(2, "B"))
     load(row(1), row(2, "B"))
-    assert undo(wrong) == {"removed": 0, "reverted": 1, "kept": 1}
+    assert undo(wrong) == {"removed": 0, "reverted": 1, "kept": 1, "seals": 0}
     assert [item["verbetes"] for item in exported().values()] == [["A"], ["B"]]

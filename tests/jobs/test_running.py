@@ -4,8 +4,9 @@ from django.db import connection
 from verbetacao.core.db.locks import Lock
 from verbetacao.core.errors import ConflictError, UserError
 from verbetacao.jobs import queueing, running
-from verbetacao.jobs.kinds import KINDS, Kind
+from verbetacao.jobs.kinds import JobKind, Nothing, all_kinds
 from verbetacao.jobs.models import Job, State
+from verbetacao.learning.jobs import TRAIN, TrainingArguments
 
 pytestmark = pytest.mark.django_db
 
@@ -13,9 +14,10 @@ pytestmark = pytest.mark.django_db
 @pytest.fixture
 def job_that(monkeypatch):
     def make(function):
-        monkeypatch.setitem(KINDS, "sample", Kind("Sample", "verbetacao.jobs.kinds.sample"))
-        monkeypatch.setattr("verbetacao.jobs.kinds.sample", function, raising=False)
-        return queueing.enqueue("sample")
+        kind = JobKind("sample", "Sample", "verbetacao.jobs.kinds.sample", Nothing, dict)
+        monkeypatch.setitem(all_kinds(), kind.name, kind)
+        monkeypatch.setattr("verbetacao.jobs.kinds.sample", lambda run, asked: function(run), raising=False)
+        return queueing.enqueue(kind, Nothing())
 
     return make
 
@@ -55,9 +57,9 @@ def test_a_cancelled_job_stops_at_its_next_step(job_that):
 
 
 def test_only_one_training_is_active():
-    queueing.enqueue("train")
+    queueing.enqueue(TRAIN, TrainingArguments())
     with pytest.raises(ConflictError):
-        queueing.enqueue("train")
+        queueing.enqueue(TRAIN, TrainingArguments())
 
 
 def test_a_running_job_is_requeued_only_once_its_process_is_gone():

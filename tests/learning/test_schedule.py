@@ -5,11 +5,14 @@ from django.utils import timezone
 from django_celery_beat.models import PeriodicTask
 
 from tests.support import approve, decision
+from verbetacao.jobs.kinds import Nothing
 from verbetacao.jobs.models import Job
 from verbetacao.jobs.running import execute
 from verbetacao.jobs.schedules import nightly, start_overdue
 from verbetacao.jobs.tasks import start_job
+from verbetacao.learning.jobs import TRAIN, TrainingArguments
 from verbetacao.learning.training import schedule
+from verbetacao.local.jobs import NIGHTLY_BACKUP
 
 
 def test_the_nightly_training_runs_once_and_only_when_enough_has_changed(transactional_db, trained, admin):
@@ -35,8 +38,8 @@ def test_the_nightly_training_runs_once_and_only_when_enough_has_changed(transac
 
 def test_what_was_due_while_the_machine_was_off_runs_once_and_the_backups_age_is_shown(transactional_db, admin):
     three_hours_ago = timezone.localtime() - timedelta(hours=3)
-    nightly("Backup", "backup", three_hours_ago.time())
-    nightly("Retraining", "train", three_hours_ago.time(), scheduled=True)
+    nightly("Backup", NIGHTLY_BACKUP, Nothing(), three_hours_ago.time())
+    nightly("Retraining", TRAIN, TrainingArguments(scheduled=True), three_hours_ago.time())
     start_overdue()
     assert not Job.objects.exists() and "No backup has been made yet" in admin.get("/admin/jobs/").text
 

@@ -6,12 +6,11 @@ from django.core.files.storage import default_storage
 from django.core.management import call_command
 
 from classifier.records import Document
-from tests.support import approve, decision, demo_rows, row, write_rows
+from tests.support import approve, decision, demo_rows, row, train, write_rows
 from verbetacao.core.errors import UserError
 from verbetacao.corpus.corrections import correct
 from verbetacao.corpus.models import PENDING, Acordao
 from verbetacao.jobs.models import Job
-from verbetacao.jobs.running import run_here
 from verbetacao.learning.models import ModelVersion, Policy, Suggestion, Verdict
 from verbetacao.learning.suggesting import serving
 from verbetacao.learning.suggesting.evidence import grounds
@@ -38,7 +37,7 @@ def test_only_published_decisions_are_learned_from(load):
 
 
 def test_with_no_vocabulary_the_messages_say_what_to_import(db):
-    for attempt in (lambda: run_here("train"), serving.engine):
+    for attempt in (train, serving.engine):
         with pytest.raises(UserError, match="Import decisions that have headers, or a list of verbetes"):
             attempt()
 
@@ -49,34 +48,34 @@ def test_a_model_trained_on_scrambled_headers_is_refused(trained, load):
     headers = [each["verbetacao"] for each in rows]
     random.Random(0).shuffle(headers)
     load(*(each | {"verbetacao": header} for each, header in zip(rows, headers, strict=True)))
-    assert run_here("train").result["verdict"] == Verdict.WORSE
+    assert train()["verdict"] == Verdict.WORSE
     assert current() == good
 
 
 def test_a_new_model_is_served_without_a_restart_and_a_rollback_pauses_promotion(trained):
     first = serving.engine().version
-    assert run_here("train").result["verdict"] == Verdict.NO_WORSE
+    assert train()["verdict"] == Verdict.NO_WORSE
     assert serving.engine().version != first
     promotion.choose(first.pk)
     assert Policy.load().paused
-    assert run_here("train").result["verdict"] == Verdict.PAUSED
+    assert train()["verdict"] == Verdict.PAUSED
     assert serving.engine().version == first
 
 
 def test_old_model_files_are_pruned_but_not_those_in_service(load, monkeypatch):
     load(row(1, "Penhora"))
     monkeypatch.setattr(promotion, "KEPT", 1)
-    run_here("train")
+    train()
     promotion.set_paused(True)
-    run_here("train")
-    run_here("train")
+    train()
+    train()
     assert [version.usable for version in ModelVersion.objects.all()] == [True, False, True]
     assert len(default_storage.listdir("models")[0]) == 2
 
 
 def test_an_unreadable_model_is_reported_and_retrained(load):
     load(row(1, "Penhora"))
-    run_here("train")
+    train()
     default_storage.delete(f"{current().folder}/manifest.json")
     with pytest.raises(serving.NoModelError, match="cannot be read"):
         serving.engine()

@@ -14,7 +14,7 @@ from django.test import Client
 from docs.mirror import catch_up
 from verbetacao.accounts.models import Token, User
 from verbetacao.accounts.tokens import create_token, revoke_token
-from verbetacao.corpus.vocabulary import forget_vocabulary
+from verbetacao.core.db import caching
 from verbetacao.corpus.corrections import correct
 from verbetacao.corpus.models import PUBLISHED, Acordao
 from verbetacao.core.errors import UserError
@@ -44,7 +44,7 @@ def restore(path):
     except UserError as error:
         return str(error)
     finally:
-        forget_vocabulary()
+        caching.forget_all()
 
 restore({str(BACKUP)!r})
 call_command("backup", "before.tar")

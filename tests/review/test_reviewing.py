@@ -3,10 +3,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from tests.support import approve, call, decision, demo_rows, exported, next_card, place, row, submission
+from tests.support import approve, call, decision, demo_rows, exported, next_card, place, row, submission, train
 from verbetacao.accounts.models import Role
 from verbetacao.corpus.models import Acordao, Verbete
-from verbetacao.jobs.running import run_here
 from verbetacao.review.models import Approval, Lease
 
 
@@ -126,7 +125,7 @@ def test_a_header_that_contradicts_its_text_is_doubted_until_an_editor_looks_aga
             ementa="Usucapião extrajudicial. Ata notarial e posse do imóvel usucapiendo, na usucapião extrajudicial.",
         )
     )
-    run_here("train")
+    train()
     seen = []
     while card := next_card(editor, "queue=doubtful", seen).get("card"):
         if card["uuid"] == str(decision(1).uuid):

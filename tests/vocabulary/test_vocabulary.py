@@ -4,16 +4,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from classifier.records import Document
-from tests.support import approve, decision, exported, row
+from tests.support import approve, decision, exported, import_verbetes, row, train
 from verbetacao.catalog.skos import as_skos
 from verbetacao.core.errors import UserError
 from verbetacao.corpus import spellings
 from verbetacao.corpus.models import Acordao, Change, Verbete
 from verbetacao.corpus.vocabulary import current_vocabulary
-from verbetacao.jobs.running import run_here
 from verbetacao.learning.suggesting import serving
-from verbetacao.vocabulary import duplicates, editing, exporting
+from verbetacao.vocabulary import duplicates, editing, exporting, undoing
 from verbetacao.vocabulary.autocomplete import complete
+from verbetacao.vocabulary.changes import decisions_with
 from verbetacao.vocabulary.models import EditKind, VocabularyEdit
 
 
@@ -31,7 +31,7 @@ def test_a_merge_carries_headers_leaves_an_alias_and_is_undone_exactly(load):
     edit = editing.merge(pk("Penhoras"), pk("Penhora"), None)
     assert (edit.headers, headers()) == (2, ["Penhora – fiador.", "Penhora."])
     assert pk("penhoras") == pk("Penhora")
-    editing.undo(edit.pk, None)
+    undoing.undo(edit.pk, None)
     assert headers() == before and pk("penhoras") != pk("Penhora")
 
 
@@ -39,7 +39,7 @@ def test_undo_keeps_what_an_editor_did_afterwards(load, editor):
     load(row(1, "Penhoras. Fiador"), row(2, "Penhora"))
     edit = editing.merge(pk("Penhoras"), pk("Penhora"), None)
     approve(editor, decision(1), "Arresto", "Penhora")
-    editing.undo(edit.pk, None)
+    undoing.undo(edit.pk, None)
     assert headers() == ["Arresto. Penhoras.", "Penhora."]
 
 
@@ -48,7 +48,7 @@ def test_undo_is_refused_after_a_later_edit_to_the_same_verbete(load):
     first = editing.merge(pk("A"), pk("B"), None)
     editing.rename(pk("B"), "C", None)
     with pytest.raises(UserError, match="later edit"):
-        editing.undo(first.pk, None)
+        undoing.undo(first.pk, None)
 
 
 def test_a_rename_is_announced_searchable_and_cannot_take_anothers_name(load, editor):
@@ -80,7 +80,7 @@ def test_synonyms_are_found_and_a_retired_verbete_is_not(load):
     load(row(1, "Fiador. Penhora"))
     editing.describe(pk("Fiador"), ["Garante"], "Quem presta fiança.", None)
     editing.mark(pk("Penhora"), EditKind.RETIRE, None)
-    assert [(each.verbete, each.synonym) for each in complete("garan", current_vocabulary())] == [
+    assert [(each.verbete_id, each.synonym) for each in complete("garan", current_vocabulary())] == [
         (pk("Fiador"), "Garante")
     ]
     assert not complete("penhora", current_vocabulary()) and headers() == ["Fiador. Penhora."]
@@ -116,6 +116,12 @@ def test_a_dismissed_pair_is_not_proposed_again_unless_that_is_undone(load, admi
     assert duplicates.pending() == [pair]
 
 
+def heirs_of(verbete_id, vocabulary):
+    """With repeats, as stored headers keep them."""
+    successors = vocabulary.verbetes[verbete_id].successors
+    return [heir for successor in successors for heir in heirs_of(successor, vocabulary)] or [verbete_id]
+
+
 @settings(max_examples=25)
 @given(
     st.lists(
@@ -145,17 +151,19 @@ def test_no_sequence_of_edits_loses_a_header_entry(load, steps):
                     case "retire":
                         editing.mark(first.pk, EditKind.RETIRE, None)
                     case _ if done:
-                        editing.undo(done[one % len(done)].pk, None)
+                        undoing.undo(done[one % len(done)].pk, None)
             except UserError:
                 continue
             vocabulary = current_vocabulary()
             for acordao in Acordao.objects.all():
-                assert acordao.header == [
-                    [now, *rest] for verbete, *rest in original[acordao.pk] for now in vocabulary.resolve(verbete)
+                assert list(acordao.header) == [
+                    entry.with_verbete(heir)
+                    for entry in original[acordao.pk]
+                    for heir in heirs_of(entry.verbete_id, vocabulary)
                 ]
-            assert all(each.uses == editing.holders(each.pk).count() for each in Verbete.objects.all())
+            assert all(each.uses == decisions_with(each.pk).count() for each in Verbete.objects.all())
         for edit in VocabularyEdit.objects.filter(undone_at=None):
-            editing.undo(edit.pk, None)
+            undoing.undo(edit.pk, None)
         assert dict(Acordao.objects.values_list("pk", "header")) == original
         transaction.set_rollback(True)
 
@@ -164,7 +172,7 @@ def test_no_sequence_of_edits_loses_a_header_entry(load, steps):
 def imported(db, tmp_path):
     def run(content, encoding="utf-8"):
         (tmp_path / "terms").write_bytes(content.encode(encoding))
-        return run_here("vocabulary", path=str(tmp_path / "terms")).result
+        return import_verbetes(tmp_path / "terms")
 
     return run
 
@@ -180,7 +188,7 @@ def imported(db, tmp_path):
 def test_a_plain_list_is_enough_to_suggest(imported, content):
     imported(content, "cp1252")
     assert list(current_vocabulary().offered.values()) == ["Usucapião", "Art. 5, II"]
-    run_here("train")
+    train()
     engine = serving.engine()
     assert engine.version.knows_little and engine.propose([Document("Pedido de usucapião.")])[0].proposed == {
         pk("Usucapião")
@@ -207,7 +215,7 @@ def test_our_skos_reloads_to_the_same_thing(imported, syntax):
         )
         editing.mark(pk("Reais"), EditKind.RETIRE, None)
         skos = as_skos(syntax)
-        before = exporting.descriptors()
+        before = exporting.public_descriptors(current_vocabulary()).values()
         transaction.set_rollback(True)
     imported(skos.decode())
 
@@ -217,7 +225,7 @@ def test_our_skos_reloads_to_the_same_thing(imported, syntax):
             str(vars(each) | {"ref": "", "broader": sorted(map(labels.get, each.broader))}) for each in descriptors
         )
 
-    assert comparable(exporting.descriptors()) == comparable(before)
+    assert comparable(exporting.public_descriptors(current_vocabulary()).values()) == comparable(before)
 
 
 def test_loading_skos_reads_no_other_file(imported, tmp_path):
@@ -232,7 +240,7 @@ def test_undo_keeps_what_a_vocabulary_import_added_afterwards(load, imported):
     load(row(1, "Fiador"))
     edit = editing.rename(pk("Fiador"), "Garante", None)
     imported("termo;sinonimos;nota\nGarante;Abonador;Uma nota\n")
-    editing.undo(edit.pk, None)
+    undoing.undo(edit.pk, None)
     assert Verbete.objects.values_list("label", "synonyms", "note", "listed").get() == (
         "Fiador",
         ["Abonador"],

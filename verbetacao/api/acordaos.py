@@ -1,7 +1,11 @@
+"""Listing, reading, sending and downloading decisions."""
+
+from collections.abc import Mapping
+from dataclasses import fields
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -9,25 +13,28 @@ from rest_framework import serializers
 from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.utils.urls import replace_query_param
 
 from ontology.text.folding import fold
 from verbetacao.accounts.models import User
 from verbetacao.api import schemas
-from verbetacao.api.base import Endpoint, FileEndpoint, PageQuery, next_page, paged, parameters, take
+from verbetacao.api.base import Endpoint, FileEndpoint, parameters
+from verbetacao.api.paging import PageQuery, Pager
 from verbetacao.api.receiving import Sending, receive
 from verbetacao.catalog.downloads import download
-from verbetacao.catalog.export import FORMATS, Exporter
-from verbetacao.catalog.search import search
+from verbetacao.catalog.export import Exporter
+from verbetacao.catalog.formats import FORMATS
+from verbetacao.catalog.search import Filters, search
 from verbetacao.core.db.queries import snapshot
-from verbetacao.corpus.models import MAX_LABEL, PUBLISHED, Acordao, Change, SiteState
-from verbetacao.corpus.writes import last_change
+from verbetacao.corpus.models import MAX_LABEL, PUBLISHED, Acordao
+from verbetacao.corpus.vocabulary import current_vocabulary
+from verbetacao.hierarchy import placement
+from verbetacao.hierarchy.categories import Categories
 from verbetacao.imports.reading.records import MAX_FIELD
 
-MOST_PASSED_OVER = 20_000
+MEDIA_TYPES = [file_format.content_type.split(";")[0] for file_format in FORMATS.values()]
 
 
-class Filters(schemas.Serializer):
+class FilterQuery(schemas.Serializer):
     q = schemas.text(required=False, max_length=500, help_text='Words, "a phrase", -excluded, or a process number.')
     verbete = schemas.text(required=False, max_length=MAX_LABEL, help_text="A verbete's label.")
     category = schemas.text(required=False, max_length=200, help_text="A published category's id or name.")
@@ -36,19 +43,25 @@ class Filters(schemas.Serializer):
     date_to = serializers.DateField(required=False)
 
 
-class ListQuery(Filters, PageQuery):
+class ListQuery(FilterQuery, PageQuery):
     pass
 
 
-def _found(asked: dict[str, Any], exporter: Exporter) -> QuerySet[Acordao]:
-    if "category" in asked:
-        # An unpublished hierarchy is not to be searched either.
-        known = exporter.hierarchy.tree.by_name() if exporter.hierarchy else []
-        ids = {fold(name): number for number, name in known} | {str(number): number for number, _name in known}
-        if fold(asked["category"]) not in ids:
-            raise ValidationError({"category": "No published category has this id or name."})
-        asked = asked | {"category": ids[fold(asked["category"])]}
-    return search(Acordao.objects.filter(PUBLISHED), asked)
+def _found(asked: Mapping[str, Any], categories: Categories) -> QuerySet[Acordao]:
+    """`asked` has the values of a `FilterQuery`."""
+    given = {field.name: asked[field.name] for field in fields(Filters) if field.name in asked}
+    if "category" in given:
+        given["category"] = _category_id(given["category"], categories)
+    return search(Acordao.objects.filter(PUBLISHED), Filters(**given))
+
+
+def _category_id(id_or_name: str, categories: Categories) -> int:
+    """These are the published ones: a hierarchy that is not exported is not to be searched either."""
+    known = {fold(name): category_id for category_id, name in categories.alphabetical()}
+    known |= {str(category_id): category_id for category_id in categories.names}
+    if fold(id_or_name) not in known:
+        raise ValidationError({"category": "No published category has this id or name."})
+    return known[fold(id_or_name)]
 
 
 class Acordaos(Endpoint):
@@ -63,16 +76,20 @@ class Acordaos(Endpoint):
         """Approved decisions, in the order that they were added. Secret and withdrawn ones are never among them."""
         asked = parameters(ListQuery, request)
         exporter = Exporter()
-        return paged(request, exporter.rows(_found(asked, exporter)), asked, exporter.item)
+        pager = Pager.of(asked)
+        after_cursor = _found(asked, exporter.categories).filter(pk__gt=pager.cursor)
+        page = pager.page(exporter.items_by_id(after_cursor, most=pager.needed))
+        return Response({"next": page.next_address(request), "results": list(page.items.values())})
 
     @extend_schema(
         operation_id="send_acordaos",
         summary="Send decisions",
+        description="Add or update decisions, as an import does: sending one twice changes nothing. "
+        "If one is refused, none is stored. Needs the scope `write`.",
         request=Sending,
         responses={200: schemas.RECEIPTS} | schemas.FAILURES,
     )
     def post(self, request: Request) -> Response:
-        """Add or update decisions, as an import does: sending one twice changes nothing. If one is refused, none is stored. Needs the scope `write`."""
         user = request.user if isinstance(request.user, User) else None
         return Response({"results": receive(request.data, user)})
 
@@ -83,67 +100,11 @@ class OneAcordao(Endpoint):
     )
     @snapshot()
     def get(self, request: Request, uuid: UUID) -> Response:
-        exporter = Exporter()
-        row = exporter.rows(Acordao.objects.filter(PUBLISHED, uuid=uuid)).first()
-        if not row:
+        found = Exporter().items_by_id(Acordao.objects.filter(PUBLISHED, uuid=uuid))
+        if not found:
             raise NotFound
-        return Response(exporter.item(row))
-
-
-def _latest_changes(asked: dict[str, Any]) -> tuple[list[dict[str, Any]], bool]:
-    """Without those that a later one supersedes, which would only send the same decision twice.
-
-    A page looks at only so many. It then ends on the last of them, superseded or not, so that it is never empty.
-    """
-    changes: QuerySet[Any, Any] = Change.objects.values("pk", "acordao", "acordao__uuid")
-    reach = Change.objects.filter(pk__gt=asked["cursor"]).order_by("pk").values_list("pk", flat=True)
-    end = reach[MOST_PASSED_OVER:].first()
-    latest = changes.exclude(Exists(Change.objects.filter(acordao=OuterRef("acordao"), pk__gt=OuterRef("pk"))))
-    if end is None:
-        return take(latest, asked)
-    found, more = take(latest.filter(pk__lt=end), asked)
-    return found if more or len(found) == asked["page_size"] else [*found, changes.get(pk=end)], True
-
-
-class FeedQuery(PageQuery):
-    epoch = schemas.text(
-        required=False, max_length=100, help_text="The last answer's. If it is not the site's, the feed starts over."
-    )
-
-
-CHANGE_PAGE = schemas.page(
-    "ChangePage",
-    schemas.CHANGE,
-    cursor=serializers.IntegerField(),
-    epoch=schemas.text(help_text="It changes when the site is restored from a backup. Empty your copy then."),
-)
-
-
-class Changes(Endpoint):
-    @extend_schema(
-        operation_id="list_changes",
-        summary="Follow the changes",
-        parameters=[FeedQuery],
-        responses={200: CHANGE_PAGE} | schemas.FAILURES,
-    )
-    @snapshot()
-    def get(self, request: Request) -> Response:
-        """The decisions that changed after `cursor`, in the order of their last changes. Keep the answer's `cursor` and `epoch` for the next call."""
-        asked = parameters(FeedQuery, request)
-        exporter = Exporter()
-        epoch = SiteState.load().feed_epoch
-        if asked.get("epoch", epoch) != epoch:
-            asked["cursor"] = 0
-        if asked["cursor"] > last_change():
-            raise ValidationError({"cursor": "This site never gave that cursor. Start the mirror afresh from 0."})
-        changes, more = _latest_changes(asked)
-        uuids = {change["acordao"]: change["acordao__uuid"] for change in changes}
-        # Always as it is now, so that the text of one that has become secret is never replayed.
-        now = {row["pk"]: exporter.item(row) for row in exporter.rows(Acordao.objects.filter(PUBLISHED, pk__any=uuids))}
-        cursor = changes[-1]["pk"] if changes else asked["cursor"]
-        results = [{"uuid": uuid, "deleted": pk not in now, "acordao": now.get(pk)} for pk, uuid in uuids.items()]
-        following = replace_query_param(next_page(request, cursor), "epoch", epoch) if more else None
-        return Response({"next": following, "cursor": cursor, "epoch": epoch, "results": results})
+        [item] = found.values()
+        return Response(item)
 
 
 class Export(FileEndpoint):
@@ -151,11 +112,13 @@ class Export(FileEndpoint):
         operation_id="export_acordaos",
         tags=["acordaos"],
         summary="Download decisions as a file",
-        parameters=[Filters, OpenApiParameter("kind", str, "path", enum=list(FORMATS))],
-        responses={(200, kind.split(";")[0]): OpenApiTypes.BINARY for _, kind in FORMATS.values()} | schemas.FAILURES,
+        parameters=[FilterQuery, OpenApiParameter("kind", str, "path", enum=list(FORMATS))],
+        responses={(200, media_type): OpenApiTypes.BINARY for media_type in MEDIA_TYPES} | schemas.FAILURES,
     )
     def get(self, request: Request, kind: str) -> HttpResponseBase:
         """Every matching decision, as one file."""
         if kind not in FORMATS:
             raise NotFound
-        return download(_found(parameters(Filters, request), Exporter()), kind)
+        categories = placement.published_categories(current_vocabulary())
+        found = _found(parameters(FilterQuery, request), categories)
+        return download(found, kind)

@@ -23,6 +23,7 @@ class TooLarge(exceptions.APIException):
 
 
 def _flat(detail: Any, path: tuple[str, ...]) -> Iterator[dict[str, str | None]]:
+    """Each message in DRF's nested details, with the dotted path of its field."""
     if isinstance(detail, dict):
         for key, inner in detail.items():
             yield from _flat(inner, path if key in ("detail", "non_field_errors") else (*path, str(key)))

@@ -1,7 +1,8 @@
 """Decisions that a program sends, merged as an import's are."""
 
 import json
-from typing import Any
+from typing import Any, TypedDict
+from uuid import UUID
 
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
@@ -10,17 +11,18 @@ from verbetacao.accounts.models import User
 from verbetacao.api import schemas
 from verbetacao.api.base import checked
 from verbetacao.core.tables.json_rows import as_row, parsed
+from verbetacao.corpus.fields import as_json
+from verbetacao.corpus.jobs import DECISIONS_ARRIVED
 from verbetacao.corpus.models import MAX_EMENTA, MAX_HEADER, MAX_LABEL
-from verbetacao.corpus.writes import plain
 from verbetacao.imports.batches import prepare
 from verbetacao.imports.merging import Merger
-from verbetacao.imports.outcomes import Outcome, Result
 from verbetacao.imports.reading.arguments import EXPORTED_NAMES
 from verbetacao.imports.reading.records import MAX_FIELD, Reader, Record
-from verbetacao.jobs.queueing import enqueue
+from verbetacao.imports.results import RowEffect, RowResult
+from verbetacao.jobs.queueing import announce
 
 MOST_POSTED = 1000
-_NAMES = {field: name for name, field in EXPORTED_NAMES.items()}
+_EXPORTED_NAME_OF = {field: name for name, field in EXPORTED_NAMES.items()}
 
 
 def _labels(**options: Any) -> serializers.ListField:
@@ -50,38 +52,53 @@ class Sending(schemas.Serializer):
     acordaos = type(SENT)(many=True, min_length=1, max_length=MOST_POSTED)
 
 
-def receive(body: Any, user: User | None) -> list[dict[str, Any]]:
+class Receipt(TypedDict):
+    """`schemas.RECEIPTS` describes it to clients."""
+
+    uuid: UUID | None
+    result: str
+    published: bool
+    held: str | None
+    conflicts: list[str]
+
+
+def receive(body: Any, user: User | None) -> list[Receipt]:
     """A receipt for each decision. If any is refused, none is stored."""
-    sent = checked(Sending, body)["acordaos"]
-    records = [_record(number, *pair) for number, pair in enumerate(zip(body["acordaos"], sent, strict=True))]
-    outcomes = Merger(user).merge(list(map(prepare, records)))
-    if any(each.result != Result.UNCHANGED and each.acordao and not each.acordao.provenance for each in outcomes):
-        enqueue("suggest")
-    return list(map(_receipt, outcomes))
+    checked_items = checked(Sending, body)["acordaos"]
+    records = [_record(number, raw, checked_items[number]) for number, raw in enumerate(body["acordaos"])]
+    results = Merger(user).merge([prepare(record) for record in records])
+    changed = [result.acordao for result in results if result.acordao and result.effect != RowEffect.UNCHANGED]
+    if not all(acordao.approved for acordao in changed):
+        announce(DECISIONS_ARRIVED)
+    return [_receipt(result) for result in results]
 
 
 def _record(number: int, raw: dict[str, Any], values: dict[str, Any]) -> Record:
     # Other keys are kept with the source, and one that speaks of secrecy is heeded however it is spelled.
-    cells = {"ementa": ""} | raw | {name: plain(value) for name, value in values.items()}
+    cells = {"ementa": ""} | raw | {name: as_json(value) for name, value in values.items()}
     # Only a row of our own export keeps `groups` as such, which marks it as no source.
     if cells.get("groups") and not (cells.get("uuid") and cells.get("verbetacao")):
         cells["verbetes"] = cells.pop("groups")
-    record = Reader().record(as_row(number, parsed(json.dumps(cells))))
-    is_blank = not cells["ementa"].strip()
+    row = as_row(number, parsed(json.dumps(cells)))
+    record = Reader().record(row)
     if record.rejection and not record.only_seals:
-        raise ValidationError(
-            {"acordaos": {str(number): {"ementa": record.rejection} if is_blank else record.rejection}}
-        )
+        fault = record.rejection if cells["ementa"].strip() else {"ementa": record.rejection}
+        raise ValidationError({"acordaos": {str(number): fault}})
     return record
 
 
-def _receipt(outcome: Outcome) -> dict[str, Any]:
-    acordao = outcome.acordao
-    result = "updated" if outcome.result == Result.SEALED else outcome.result.value
-    return {
-        "uuid": acordao and acordao.uuid,
-        "result": result if acordao else "unknown",
-        "published": bool(acordao and acordao.published),
-        "held": outcome.held_because or None,
-        "conflicts": [_NAMES[name] for name in outcome.conflicts],
-    }
+def _receipt(result: RowResult) -> Receipt:
+    acordao = result.acordao
+    if acordao is None:
+        word = "unknown"
+    elif result.effect == RowEffect.SEALED:
+        word = "updated"
+    else:
+        word = result.effect.value
+    return Receipt(
+        uuid=acordao.uuid if acordao else None,
+        result=word,
+        published=acordao is not None and acordao.published,
+        held=result.held_because or None,
+        conflicts=[_EXPORTED_NAME_OF[name] for name in result.conflicts],
+    )

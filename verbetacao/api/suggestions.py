@@ -7,17 +7,18 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from classifier.records import Document
-from ontology.headers.grammar import write
+from ontology.headers.grammar import Style
 from ontology.text.cleaning import clean
 from verbetacao.accounts.models import Scope
 from verbetacao.api import schemas
 from verbetacao.api.base import Endpoint, checked
 from verbetacao.api.errors import Unavailable
 from verbetacao.corpus.models import MAX_EMENTA, Preferences
+from verbetacao.corpus.vocabulary import Vocabulary
 from verbetacao.imports.reading.records import MAX_FIELD
 from verbetacao.learning.suggesting import serving
 from verbetacao.learning.suggesting.answers import line
-from verbetacao.learning.suggesting.evidence import grounds
+from verbetacao.learning.suggesting.evidence import Grounds, grounds
 
 MOST_TEXTS = 200
 MOST_CHARACTERS = 2 * MAX_EMENTA
@@ -49,33 +50,33 @@ class Suggestions(Endpoint):
     def post(self, request: Request) -> Response:
         """Suggest a header for each text, storing nothing. Needs the scope `suggest`."""
         asked = checked(Asking, request.data)
-        if sum(len(each["ementa"]) for each in asked["texts"]) > MOST_CHARACTERS:
+        if sum(len(sent["ementa"]) for sent in asked["texts"]) > MOST_CHARACTERS:
             raise ValidationError({"texts": f"Together they are over the limit of {MOST_CHARACTERS} characters."})
         try:
             engine = serving.engine()
         except serving.NoModelError as error:
             raise Unavailable(str(error)) from error
         documents = [
-            Document(clean(each["ementa"]), each.get("tribunal", ""), each.get("data")) for each in asked["texts"]
+            Document(clean(sent["ementa"]), sent.get("tribunal", ""), sent.get("data")) for sent in asked["texts"]
         ]
         style = Preferences.load().style
         results = []
         for document, proposal in zip(documents, engine.propose(documents), strict=True):
-            result: dict[str, Any] = {"ementa": document.text} | line(engine, proposal, style)
-            verbetes = [verbete for verbete, _ in proposal.ranked]
-            evidence = grounds(engine, document, verbetes) if asked["evidence"] else {}
-            for verbete, suggestion in zip(verbetes, result["suggestions"], strict=True):
-                passages, similar = (evidence[verbete].passages, evidence[verbete].similar) if evidence else ([], [])
-                suggestion["passages"] = [
-                    {"start": start, "end": end, "text": document.text[start:end]} for start, end in passages
-                ]
-                suggestion["similar"] = [
-                    {
-                        "uuid": each.uuid,
-                        "id": each.source_id,
-                        "verbetacao": write(engine.vocabulary.groups(each.header), style),
-                    }
-                    for each in similar
-                ]
+            result: dict[str, Any] = {"ementa": document.text, **line(engine, proposal, style)}
+            verbete_ids = [verbete_id for verbete_id, _probability in proposal.ranked]
+            evidence = grounds(engine, document, verbete_ids) if asked["evidence"] else {}
+            for verbete_id, suggestion in zip(verbete_ids, result["suggestions"], strict=True):
+                suggestion |= _evidence(evidence.get(verbete_id), document.text, engine.vocabulary, style)
             results.append(result)
         return Response({"model": engine.version.pk, "knows_little": engine.version.knows_little, "results": results})
+
+
+def _evidence(found: Grounds | None, text: str, vocabulary: Vocabulary, style: Style) -> dict[str, list[Any]]:
+    if not found:
+        return {"passages": [], "similar": []}
+    passages = [{"start": start, "end": end, "text": text[start:end]} for start, end in found.passages]
+    similar = [
+        {"uuid": acordao.uuid, "id": acordao.source_id, "verbetacao": vocabulary.header_text(acordao.header, style)}
+        for acordao in found.similar
+    ]
+    return {"passages": passages, "similar": similar}

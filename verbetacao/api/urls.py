@@ -4,12 +4,12 @@ from django.urls import path, re_path
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
 from verbetacao.accounts.access import for_anyone
-from verbetacao.api import acordaos, base, suggestions, vocabulary
+from verbetacao.api import acordaos, base, feed, suggestions, vocabulary
 
 ENDPOINTS = {
     "acordaos/": acordaos.Acordaos,
     "acordaos/<uuid:uuid>/": acordaos.OneAcordao,
-    "changes/": acordaos.Changes,
+    "changes/": feed.Changes,
     "export.<slug:kind>": acordaos.Export,
     "verbetes/": vocabulary.Verbetes,
     "hierarchy/": vocabulary.Hierarchy,

@@ -1,3 +1,5 @@
+"""The verbetes and the published hierarchy."""
+
 from collections import defaultdict
 
 from django.http import HttpResponse
@@ -7,14 +9,17 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from ontology.text.folding import label_key
+from ontology.thesaurus.skos import Descriptor
 from verbetacao.api import schemas
-from verbetacao.api.base import Endpoint, FileEndpoint, PageQuery, next_page, parameters
+from verbetacao.api.base import Endpoint, FileEndpoint, parameters
+from verbetacao.api.paging import PageQuery, Pager
 from verbetacao.catalog.skos import as_skos
 from verbetacao.core.db.queries import snapshot
 from verbetacao.core.web import attachment
 from verbetacao.corpus.models import Verbete
+from verbetacao.corpus.vocabulary import current_vocabulary
 from verbetacao.hierarchy import placement, withholding
-from verbetacao.vocabulary import exporting
+from verbetacao.vocabulary.exporting import public_descriptors
 
 
 class VerbeteQuery(PageQuery):
@@ -32,21 +37,32 @@ class Verbetes(Endpoint):
     def get(self, request: Request) -> Response:
         """The vocabulary. A merged verbete appears among the synonyms of the one that it became."""
         asked = parameters(VerbeteQuery, request)
-        hierarchy = placement.published()
-        rest = [each for each in exporting.descriptors() if int(each.ref) > asked["cursor"]]
+        vocabulary = current_vocabulary()
+        categories = placement.published_categories(vocabulary)
+        descriptors = public_descriptors(vocabulary)
         if wanted := label_key(asked.get("q", "")):
-            rest = [each for each in rest if any(wanted in label_key(name) for name in (each.label, *each.synonyms))]
-        found = sorted(rest, key=lambda each: int(each.ref))[: asked["page_size"]]
-        uses = dict(Verbete.objects.filter(pk__any=[int(each.ref) for each in found]).values_list("pk", "uses"))
+            descriptors = {pk: descriptor for pk, descriptor in descriptors.items() if _has_name(descriptor, wanted)}
+        page = Pager.of(asked).page(descriptors)
+        uses = dict(Verbete.objects.filter(pk__any=page.items).values_list("pk", "uses"))
         results = [
-            {name: getattr(each, name) for name in ("label", "synonyms", "note", "codes", "retired")}
-            | {"id": int(each.ref), "broader": list(map(int, each.broader)), "uses": uses[int(each.ref)]}
-            | {"categories": hierarchy.names(hierarchy.of_label(each.label)) if hierarchy else []}
-            for each in found
+            {
+                "label": descriptor.label,
+                "synonyms": descriptor.synonyms,
+                "note": descriptor.note,
+                "codes": descriptor.codes,
+                "retired": descriptor.retired,
+                "id": verbete_id,
+                "broader": [int(ref) for ref in descriptor.broader],
+                "uses": uses[verbete_id],
+                "categories": categories.names_of(categories.of_verbete(verbete_id)),
+            }
+            for verbete_id, descriptor in page.items.items()
         ]
-        return Response(
-            {"next": next_page(request, int(found[-1].ref)) if len(rest) > len(found) else None, "results": results}
-        )
+        return Response({"next": page.next_address(request), "results": results})
+
+
+def _has_name(descriptor: Descriptor, part_of_key: str) -> bool:
+    return any(part_of_key in label_key(name) for name in (descriptor.label, *descriptor.synonyms))
 
 
 class Hierarchy(Endpoint):

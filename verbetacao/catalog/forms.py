@@ -6,9 +6,42 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from ontology.text.cleaning import clean, one_line
-from verbetacao.corpus.models import MAX_EMENTA, Acordao, Preferences, Revision
-from verbetacao.corpus.writes import plain
+from verbetacao.accounts.models import User
+from verbetacao.catalog.search import STATUSES, Filters
+from verbetacao.core.forms import valid
+from verbetacao.corpus.fields import as_json
+from verbetacao.corpus.models import MAX_EMENTA, MAX_LABEL, Acordao, Preferences, Revision
 from verbetacao.imports.reading.records import MAX_FIELD
+
+
+class SearchForm(forms.Form):
+    """Its fields are those of `Filters`."""
+
+    q = forms.CharField(label=_("Search"), required=False, max_length=500)
+    status = forms.ChoiceField(
+        label=_("Status"),
+        required=False,
+        choices=[("", _("Any")), *((name, status.label) for name, status in STATUSES.items())],
+    )
+    verbete = forms.CharField(label=_("Verbete"), required=False, max_length=MAX_LABEL)
+    category = forms.IntegerField(
+        label=_("Category"), required=False, min_value=1, max_value=2**31 - 1, widget=forms.Select
+    )
+    concept = forms.CharField(required=False, max_length=200, widget=forms.HiddenInput)
+    draft = forms.BooleanField(required=False, widget=forms.HiddenInput)
+    tribunal = forms.CharField(
+        label=_("Court"), required=False, max_length=MAX_FIELD, widget=forms.TextInput({"list": "courts"})
+    )
+    date_from = forms.DateField(label=_("From"), required=False, widget=forms.DateInput({"type": "date"}))
+    date_to = forms.DateField(label=_("To"), required=False, widget=forms.DateInput({"type": "date"}))
+
+    def __init__(self, data: Mapping[str, Any], user: User) -> None:
+        super().__init__(data)
+        if not user.is_admin:
+            del self.fields["draft"]
+
+    def filters(self) -> Filters:
+        return Filters(**valid(self))
 
 
 def checked_ementa(text: str) -> str:
@@ -29,10 +62,12 @@ class DetailsForm(forms.ModelForm):  # type: ignore[type-arg]
         widgets = {"data": forms.DateInput({"type": "date"}, "%Y-%m-%d")}  # noqa: RUF012
         help_texts = {  # noqa: RUF012
             "secret": _(
-                "It stays out of exports, the API and training, and readers cannot see it. Only an administrator can lift it."
+                "It stays out of exports, the API and training, and readers cannot see it. "
+                "Only an administrator can lift it."
             ),
             "withdrawn": _(
-                "It is hidden as a secret one is, and also leaves the review queues. Only an administrator can reverse it."
+                "It is hidden as a secret one is, and also leaves the review queues. "
+                "Only an administrator can reverse it."
             ),
         }
 
@@ -44,13 +79,13 @@ class DetailsForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def rebased(self, acordao: Acordao, missed: Sequence[Revision]) -> "DetailsForm":
         """The decision as it is now, but for the fields that the editor changed. `missed` is newest first."""
-        now = {name: plain(getattr(acordao, name)) for name in self.Meta.fields}
-        opened = dict(now)
+        current = {name: as_json(getattr(acordao, name)) for name in self.Meta.fields}
+        when_opened = dict(current)
         for revision in missed:
-            opened |= revision.before
-        typed = {name: plain(self.cleaned_data[name]) for name in now if name in self.cleaned_data}
-        changed = {name: value for name, value in typed.items() if value != opened[name]}
-        return DetailsForm(now | changed | {"version": acordao.version}, acordao)
+            when_opened |= revision.before
+        typed = {name: as_json(self.cleaned_data[name]) for name in current if name in self.cleaned_data}
+        changed = {name: value for name, value in typed.items() if value != when_opened[name]}
+        return DetailsForm(current | changed | {"version": acordao.version}, acordao)
 
     def clean_ementa(self) -> str:
         return checked_ementa(self.cleaned_data["ementa"])

@@ -1,14 +1,16 @@
 """A decision's revisions, put into words."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
-from ontology.headers.grammar import write
-from verbetacao.corpus.models import Acordao, Revision
+from verbetacao.corpus.header import Header
+from verbetacao.corpus.history import StepDetails
+from verbetacao.corpus.models import Acordao, Preferences, Revision
 from verbetacao.corpus.secrecy.models import Settlement
-from verbetacao.corpus.vocabulary import Vocabulary
+from verbetacao.corpus.vocabulary import current_vocabulary
 from verbetacao.hierarchy import placement
 
 SHOWN = (
@@ -25,47 +27,71 @@ SHOWN = (
     "withdrawn",
     "held",
 )
-_NAMES = {field.name: field.verbose_name for field in Acordao._meta.fields}
+_FIELD_NAMES = {field.name: field.verbose_name for field in Acordao._meta.fields}
+
+
+class FieldChange(NamedTuple):
+    name: str
+    before: str
+    after: str
 
 
 @dataclass(frozen=True)
 class Step:
     revision: Revision
-    changes: list[tuple[str, ...]]  # the field's name, before and after
-    rejected: list[str]
+    changes: list[FieldChange]
+    rejected: list[str]  # labels
+    header: Header  # that it left; empty if it changed none
 
 
-def _in_words(name: str, value: Any, vocabulary: Vocabulary) -> str:
-    if name == "header":
-        return write(vocabulary.groups(value or []))
-    if isinstance(value, bool):
-        return _("yes") if value else _("no")
-    return str(value or "")
+def revisions_since(acordao: Acordao, version: int) -> list[Revision]:
+    """What someone who opened that version has missed, newest first. It is never empty."""
+    count = max(acordao.version - version, 1)
+    return list(acordao.revisions.select_related("user")[:count])
 
 
-def _verdicts(revision: Revision) -> str:
-    """An approval has the names of its day. Any other step is told in today's."""
-    verdicts = revision.details.get("categories")
-    if not verdicts and (hierarchy := placement.serving()):
-        standing = hierarchy.verdicts(revision.after["category_verdicts"])
-        verdicts = {hierarchy.tree.categories[category].name: accepted for category, accepted in standing.items()}
-    marked = [f"{'✓' if accepted else '✕'} {name}" for name, accepted in (verdicts or {}).items()]
-    return "; ".join(marked) or _("Those that its verbetes lead to")
+def steps_of(revisions: Iterable[Revision]) -> list[Step]:
+    narrator = _Narrator()
+    return [narrator.step(revision) for revision in revisions]
 
 
-def step(revision: Revision, vocabulary: Vocabulary) -> Step:
-    changes = [
-        (
-            str(_NAMES[name]),
-            *(_in_words(name, side.get(name), vocabulary) for side in (revision.before, revision.after)),
-        )
-        for name in SHOWN
-        if name in revision.after
-    ]
-    if "category_verdicts" in revision.after or revision.details.get("categories"):
-        changes.append((str(_NAMES["category_verdicts"]), "", _verdicts(revision)))
-    if because := revision.details.get("because"):
-        changes.append((_("Why, for the record"), "", because))
-    if settlement := revision.details.get("settlement"):
-        changes.append((_("Why, for the record"), "", str(Settlement(settlement).label)))
-    return Step(revision, changes, [vocabulary.label(verbete) for verbete in revision.details.get("rejected", [])])
+class _Narrator:
+    """Tells the past in today's labels, header style and names of categories."""
+
+    def __init__(self) -> None:
+        self.vocabulary = current_vocabulary()
+        self.categories = placement.serving_categories(self.vocabulary)
+        self.style = Preferences.load().style
+
+    def step(self, revision: Revision) -> Step:
+        details: StepDetails = revision.details
+        changes = [self._change(name, revision) for name in SHOWN if name in revision.after]
+        if "category_verdicts" in revision.after or details.get("categories"):
+            changes.append(FieldChange(str(_FIELD_NAMES["category_verdicts"]), "", self._verdicts(revision)))
+        if because := details.get("because"):
+            changes.append(FieldChange(_("Why, for the record"), "", because))
+        if settlement := details.get("settlement"):
+            changes.append(FieldChange(_("Why, for the record"), "", str(Settlement(settlement).label)))
+        rejected = [self.vocabulary.label(verbete_id) for verbete_id in details.get("rejected", [])]
+        return Step(revision, changes, rejected, Header.from_json(revision.after.get("header", [])))
+
+    def _change(self, name: str, revision: Revision) -> FieldChange:
+        before = self._in_words(name, revision.before.get(name))
+        after = self._in_words(name, revision.after[name])
+        return FieldChange(str(_FIELD_NAMES[name]), before, after)
+
+    def _in_words(self, name: str, value: Any) -> str:
+        if name == "header":
+            return self.vocabulary.header_text(Header.from_json(value or []), self.style)
+        if isinstance(value, bool):
+            return _("yes") if value else _("no")
+        return str(value or "")
+
+    def _verdicts(self, revision: Revision) -> str:
+        """An approval has the names of its own day."""
+        by_name = revision.details.get("categories")
+        if not by_name:
+            verdicts = self.categories.current_verdicts(revision.after["category_verdicts"])
+            by_name = {self.categories.names[category_id]: accepted for category_id, accepted in verdicts.items()}
+        marked = [f"✓ {name}" if accepted else f"✕ {name}" for name, accepted in by_name.items()]
+        return "; ".join(marked) or _("Those that its verbetes lead to")

@@ -4,19 +4,19 @@ from collections import defaultdict
 
 from ontology.thesaurus import skos
 from verbetacao.core.db.queries import snapshot
+from verbetacao.corpus.vocabulary import current_vocabulary
 from verbetacao.hierarchy import placement
-from verbetacao.vocabulary.exporting import descriptors
+from verbetacao.vocabulary.exporting import public_descriptors
 
 
 def as_skos(syntax: str = "turtle") -> bytes:
     with snapshot():
-        found = descriptors()
-        hierarchy = placement.published()
-    if not hierarchy:
-        return skos.write_skos(found, {}, syntax)
+        vocabulary = current_vocabulary()
+        descriptors = public_descriptors(vocabulary)
+        categories = placement.published_categories(vocabulary)
     members = defaultdict(list)
-    for each in found:
-        for category in hierarchy.of_label(each.label):
-            members[category].append(each.ref)
-    categories = {number: (name, members[number]) for number, name in hierarchy.tree.by_name()}
-    return skos.write_skos(found, categories, syntax)
+    for verbete_id, descriptor in descriptors.items():
+        for category_id in categories.of_verbete(verbete_id):
+            members[category_id].append(descriptor.ref)
+    collections = {category_id: (name, members[category_id]) for category_id, name in categories.alphabetical()}
+    return skos.write_skos(list(descriptors.values()), collections, syntax)

@@ -19,6 +19,10 @@ class SiteCommand(BaseCommand):
     # The checks import every view, and no command needs one.
     requires_system_checks: list[str] = []  # noqa: RUF012
 
+    def note(self, message: str) -> None:
+        """To the standard error, but not in an error's colour."""
+        self.stderr.write(message, style_func=str)
+
 
 def refuse_overwriting(file: Path | None, output: Path | None) -> None:
     if file and output and output.resolve() == file.resolve():

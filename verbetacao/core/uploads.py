@@ -1,6 +1,7 @@
 """Files that admins upload, kept until their import can no longer be wanted again."""
 
 import shutil
+from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
 from uuid import UUID, uuid4
@@ -13,34 +14,54 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 KEPT_FOR = timedelta(days=7)
+LONGEST_NAME = 100
 
 
 class UploadForm(forms.Form):
     file = forms.FileField(label=_("File"))
 
 
+@dataclass(frozen=True)
+class FileArguments:
+    """Of a job that reads a file: a path on this machine from a command, or an upload's name from a page."""
+
+    path: str = ""
+    upload: str = ""
+
+    @property
+    def has_file(self) -> bool:
+        return bool(self.path or self.upload)
+
+    @property
+    def file(self) -> Path:
+        return Path(default_storage.path(self.upload) if self.upload else self.path)
+
+
 def keep(file: "UploadedFile[bytes]") -> UUID:
-    _prune()
+    _delete_old()
     key = uuid4()
-    default_storage.save(
-        f"uploads/{key}/{default_storage.get_valid_name(f'_{file.name}')[1:][-100:].lstrip('.') or 'file'}", file
-    )
+    default_storage.save(f"uploads/{key}/{_safe_name(file.name or '')}", file)
     return key
+
+
+def _safe_name(name: str) -> str:
+    # Django refuses a name in which no character is valid, so one is put before it and taken off again.
+    valid = default_storage.get_valid_name(f"_{name}")[1:]
+    return valid[-LONGEST_NAME:].lstrip(".") or "file"
 
 
 def name_of(key: UUID) -> str:
     folder = f"uploads/{key}"
     if not default_storage.exists(folder):
         raise Http404
-    return f"{folder}/{default_storage.listdir(folder)[1][0]}"
+    _folders, files = default_storage.listdir(folder)
+    return f"{folder}/{files[0]}"
 
 
-def source_path(path: str, upload: str) -> Path:
-    """A job's file: a path on this machine, or the name of an upload."""
-    return Path(default_storage.path(upload) if upload else path)
-
-
-def _prune() -> None:
-    for key in default_storage.listdir("uploads")[0] if default_storage.exists("uploads") else []:
+def _delete_old() -> None:
+    if not default_storage.exists("uploads"):
+        return
+    keys, _files = default_storage.listdir("uploads")
+    for key in keys:
         if default_storage.get_modified_time(f"uploads/{key}") < timezone.now() - KEPT_FOR:
             shutil.rmtree(default_storage.path(f"uploads/{key}"), ignore_errors=True)

@@ -1,5 +1,5 @@
-from collections.abc import Iterable
-from typing import Any, ClassVar, NamedTuple
+from operator import attrgetter
+from typing import Any, ClassVar, cast
 from uuid import uuid4
 
 from django.conf import settings
@@ -12,8 +12,10 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from ontology.headers.grammar import Style, flattened, grouped
+from ontology.headers.grammar import Style
 from verbetacao.core.db.queries import Singleton
+from verbetacao.corpus.fields import FIELD_NAMES, HIDING_FLAGS, DecisionFields
+from verbetacao.corpus.header import Header, HeaderField
 from verbetacao.corpus.secrecy.models import SealKind
 from verbetacao.database import CellDecoder
 
@@ -27,9 +29,8 @@ class Verbete(models.Model):
 
     label = models.TextField()
     key = models.TextField()
-    named = models.BooleanField(
-        default=False
-    )  # an admin chose the label, so it no longer follows the commonest spelling
+    # An admin chose the label, so it does not follow the commonest spelling.
+    named = models.BooleanField(default=False)
     listed = models.BooleanField(default=False)  # it is in the vocabulary even while no header has it
     confirmed = models.BooleanField(default=True)  # false for one that an editor typed, until an admin has seen it
     retired = models.BooleanField(default=False)
@@ -74,26 +75,18 @@ class Spelling(models.Model):
         return self.text
 
 
-class Entry(NamedTuple):
-    """One place in a header."""
+# A verbete may leave the site if a vocabulary lists it or a published header has it. One that only hidden decisions
+# have may not. The same goes for each of its spellings.
+PUBLIC_VERBETE = (Q(listed=True) | Q(uses__gt=0)) & Q(successors=[])
+PUBLIC_SPELLING = Q(listed=True) | Q(published__gt=0)
+HIDDEN_SPELLING = Q(sealed=True, published=0)
 
-    verbete: int
-    qualifies: bool
-    typed: str
 
+class Status(models.TextChoices):
+    """How far a decision's review has got. Secrecy is apart from it: see `VISIBLE`."""
 
-def tidy(entries: Iterable[Entry]) -> list[Entry]:
-    """A verbete counts once in a group, and a group once in a header."""
-    entries = list(entries)
-    if len({entry.verbete for entry in entries}) == len(entries) and not (entries and entries[0].qualifies):
-        return entries
-    groups: dict[tuple[int, ...], list[Entry]] = {}
-    for group in grouped((entry, entry.qualifies) for entry in entries):
-        once: dict[int, Entry] = {}
-        for entry in group:
-            once.setdefault(entry.verbete, entry)
-        groups.setdefault(tuple(once), list(once.values()))
-    return [Entry(entry.verbete, qualifies, entry.typed) for entry, qualifies in flattened(groups.values())]
+    PENDING = "pending", _("Awaiting review")
+    APPROVED = "approved", _("Approved")
 
 
 class Provenance(models.TextChoices):
@@ -105,12 +98,19 @@ class Provenance(models.TextChoices):
     REVIEWED = "reviewed", _("Approved by an editor")
 
 
-PENDING = Q(provenance="", withdrawn=False, held=False)
-VISIBLE = Q(secret=False, withdrawn=False, held=False)
-PUBLISHED = VISIBLE & Q(provenance__gt="")
+# `Acordao.approved`, `.hidden` and `.published` say the same of a decision in memory.
+APPROVED = Q(status=Status.APPROVED.value)
+VISIBLE = Q(**dict.fromkeys(HIDING_FLAGS, False))
+PUBLISHED = APPROVED & VISIBLE  # what is exported and learned from
+PENDING = Q(status=Status.PENDING.value, withdrawn=False, held=False)  # what editors are given, secret or not
+
+
+_hiding_flags = attrgetter(*HIDING_FLAGS)
 
 
 class KeptManager(models.Manager["Acordao"]):
+    """Leaves out the discarded decisions."""
+
     def get_queryset(self) -> models.QuerySet["Acordao"]:
         return super().get_queryset().filter(discarded=False)
 
@@ -128,10 +128,11 @@ class Acordao(models.Model):
     url = models.CharField(_("Link to the full text"), default="", blank=True)
     ementa = models.TextField(_("Ementa"))
     body_start = models.IntegerField(default=0)  # past the ementa's own header, when that was taken as the header
-    header = models.JSONField(_("Header"), default=list)
+    header: "models.Field[Header, Header]" = HeaderField(_("Header"), default=list)
     verbete_ids = ArrayField(models.IntegerField(), default=list)  # the header's, for the index
     rejected_ids = ArrayField(models.IntegerField(), default=list)
     category_verdicts = models.JSONField(_("Categories"), default=dict)  # category id: accepted or not
+    status = models.CharField(choices=Status, default=Status.PENDING.value)
     provenance = models.CharField(choices=Provenance, default=Provenance.NONE)
     secret = models.BooleanField(_("Under judicial secrecy"), default=False)
     withdrawn = models.BooleanField(_("Withdrawn"), default=False)
@@ -156,21 +157,23 @@ class Acordao(models.Model):
         )
         constraints = (
             models.CheckConstraint(
-                condition=Q(provenance="", verbete_ids=[]) | (~Q(provenance="") & ~Q(verbete_ids=[])),
+                condition=Q(status=Status.PENDING.value, provenance="", verbete_ids=[])
+                | (APPROVED & ~Q(provenance="") & ~Q(verbete_ids=[])),
                 name="approved_means_a_header",
             ),
             models.CheckConstraint(condition=Q(discarded=False) | Q(withdrawn=True), name="discarded_is_withdrawn"),
         )
 
     def __str__(self) -> str:
-        return " ".join(filter(None, (self.tribunal, self.processo or self.source_id))) or str(_("Decision"))
+        number = self.processo or self.source_id
+        title = " ".join(filter(None, (self.tribunal, number)))
+        return title or str(_("Decision"))
 
     def get_absolute_url(self) -> str:
         return reverse("acordao", args=[self.uuid])
 
-    @property
-    def entries(self) -> list[Entry]:
-        return [Entry(*entry) for entry in self.header]
+    def as_fields(self) -> DecisionFields:
+        return cast(DecisionFields, {name: self.__dict__[name] for name in FIELD_NAMES})
 
     @property
     def body(self) -> str:
@@ -178,12 +181,16 @@ class Acordao(models.Model):
         return self.ementa[self.body_start :]
 
     @property
+    def approved(self) -> bool:
+        return self.status == Status.APPROVED
+
+    @property
     def hidden(self) -> bool:
-        return self.secret or self.withdrawn or self.held
+        return any(_hiding_flags(self))
 
     @property
     def published(self) -> bool:
-        return bool(self.provenance) and not self.hidden
+        return self.approved and not self.hidden
 
     @property
     def seal_kinds(self) -> list[str]:
@@ -264,7 +271,7 @@ class Revision(models.Model):
     at = models.DateTimeField(default=timezone.now)
     before = models.JSONField()  # the fields that changed; empty for a new decision
     after = models.JSONField()
-    details = models.JSONField(default=dict, decoder=CellDecoder)
+    details = models.JSONField(default=dict, decoder=CellDecoder)  # see `history.StepDetails`
     batch = models.CharField(default="", db_index=False)  # the import or vocabulary edit that it was part of
 
     class Meta:

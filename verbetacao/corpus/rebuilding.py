@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from verbetacao.core.db.bulk import amend
 from verbetacao.core.db.queries import in_batches
 from verbetacao.corpus import indexing
-from verbetacao.corpus.counting import ever_typed
+from verbetacao.corpus.counting import ever_typed, typed_in
 from verbetacao.corpus.matching import lookup
 from verbetacao.corpus.matching.marks import marks_of
 from verbetacao.corpus.models import PUBLISHED, VISIBLE, Acordao, Action, Revision, SiteState, Spelling
@@ -31,7 +31,7 @@ def rebuild() -> None:
         _count_spellings()
         hidden = Acordao.everything.exclude(secret=False, withdrawn=False)
         for batch in in_batches(hidden):
-            seals.keep(batch, user=None)
+            seals.create_or_widen(batch, user=None)
         apply_seals(Seal.standing.all())
         public_labels_changed.send(None)
         SiteState.objects.update_or_create(pk=1, defaults={"index_format": INDEX_FORMAT})
@@ -57,7 +57,7 @@ def _index() -> None:
 def _count_spellings() -> None:
     published: Counter[tuple[int, str]] = Counter()
     for header in Acordao.objects.filter(PUBLISHED).values_list("header", flat=True).iterator(10_000):
-        published.update((verbete, typed) for verbete, _qualifies, typed in header)
+        published.update(typed_in(header))
     sealed = ever_typed(Revision.objects.filter(acordao__in=Acordao.everything.exclude(VISIBLE)))
     rows = [
         {"id": pk, "published": published[verbete, text], "sealed": was_sealed or (verbete, text) in sealed}

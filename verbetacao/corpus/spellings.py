@@ -1,66 +1,79 @@
 """From labels as they are typed to verbetes."""
 
 import time
-from collections.abc import Iterable, Sequence
-from functools import cache
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
 
-from django.db.models import Max, Q
+from django.db.models import Max
 
 from ontology.headers.grammar import Groups, flattened
 from ontology.text.folding import label_key
 from verbetacao.core.db.bulk import insert
-from verbetacao.corpus.models import Entry, Spelling, Verbete, tidy
-from verbetacao.corpus.vocabulary import current_vocabulary
+from verbetacao.corpus.header import Entry, Header
+from verbetacao.corpus.models import HIDDEN_SPELLING, PUBLIC_SPELLING, Spelling, Verbete
+from verbetacao.corpus.vocabulary import Vocabulary, current_vocabulary
+
+VerbetesByLabel = dict[str, list[int]]  # one verbete's id, or those of the parts that it was split into
 
 
 def next_revision() -> int:
-    """Called while writing, so revisions grow in commit order."""
-    return max(time.time_ns() // 1000, (Verbete.objects.aggregate(last=Max("revision"))["last"] or 0) + 1)
+    """For a verbete that changes. Call inside `writing()`, so that revisions grow in commit order."""
+    microseconds = time.time_ns() // 1000
+    latest = Verbete.objects.aggregate(latest=Max("revision"))["latest"] or 0
+    return max(microseconds, latest + 1)
 
 
-def find(labels: Iterable[str]) -> dict[str, list[int]]:
-    """The verbete of each label that has one, or the verbetes that it was split into.
+def find(labels: Iterable[str]) -> VerbetesByLabel:
+    """Labels that are no verbete's are left out.
 
     An exact spelling wins, which keeps `pais` and `país` apart once an admin has parted them.
     """
     keys = {label: label_key(label) for label in labels}
-    known = Spelling.objects.filter(key__any=list(set(keys.values()))).order_by("uses", "-id")
-    by_text: dict[str, list[int]] = {}
-    by_key: dict[str, list[int]] = {}
-    vocabulary = cache(current_vocabulary)
-    for text, key, verbete, successors in known.values_list("text", "key", "verbete", "verbete__successors"):
-        now = vocabulary().resolve(verbete) if successors else [verbete]
+    least_used_first = Spelling.objects.filter(key__any=set(keys.values())).order_by("uses", "-id")
+    rows = list(least_used_first.values_list("text", "key", "verbete", "verbete__successors"))
+    any_replaced = any(successors for _text, _key, _verbete_id, successors in rows)
+    vocabulary = current_vocabulary() if any_replaced else Vocabulary()
+    by_text: VerbetesByLabel = {}
+    by_key: VerbetesByLabel = {}
+    for text, key, verbete_id, successors in rows:
+        verbete_ids = vocabulary.current_ids([verbete_id]) if successors else [verbete_id]
         # The parts of a split verbete inherit its spellings, yet those still mean all of them.
-        by_text[text], by_key[key] = (
-            max(now, found, key=len) for found in (by_text.get(text, []), by_key.get(key, []))
-        )
+        by_text[text] = max(verbete_ids, by_text.get(text, []), key=len)
+        by_key[key] = max(verbete_ids, by_key.get(key, []), key=len)
     return {label: by_text.get(label, by_key[key]) for label, key in keys.items() if key in by_key}
 
 
-def resolve(labels: Iterable[str], **new_values: Any) -> dict[str, list[int]]:
-    """The verbete of each label, made if there is none."""
+def find_one(label: str) -> list[int]:
+    return find([label]).get(label, [])
+
+
+def find_or_create(labels: Iterable[str], confirmed: bool = True) -> VerbetesByLabel:
+    """A new verbete takes the first spelling in which it comes."""
     labels = list(dict.fromkeys(labels))
     found = find(labels)
-    keys = {label: label_key(label) for label in labels if label not in found}
-    first_seen = {key: label for label, key in reversed(keys.items())}
-    made = create([first_seen[key] for key in dict.fromkeys(keys.values())], **new_values)
-    by_key = {verbete.key: verbete.pk for verbete in made}
-    return found | {label: [by_key[key]] for label, key in keys.items()}
+    new_keys = {label: label_key(label) for label in labels if label not in found}
+    first_spellings: dict[str, str] = {}
+    for label, key in new_keys.items():
+        first_spellings.setdefault(key, label)
+    created = create_verbetes(list(first_spellings.values()), confirmed)
+    id_by_key = {verbete.key: verbete.pk for verbete in created}
+    return found | {label: [id_by_key[key]] for label, key in new_keys.items()}
 
 
-def create(labels: Sequence[str], **values: Any) -> list[Verbete]:
-    revision = next_revision() if labels else 0
-    made = [Verbete(label=label, key=label_key(label), revision=revision, **values) for label in labels]
-    insert(made)
-    insert([Spelling(verbete_id=verbete.pk, text=verbete.label, key=verbete.key) for verbete in made])
-    return made
+def create_verbetes(labels: Sequence[str], confirmed: bool = True) -> list[Verbete]:
+    if not labels:
+        return []
+    revision = next_revision()
+    verbetes = [Verbete(label=label, key=label_key(label), revision=revision, confirmed=confirmed) for label in labels]
+    insert(verbetes)
+    insert([Spelling(verbete_id=verbete.pk, text=verbete.label, key=verbete.key) for verbete in verbetes])
+    return verbetes
 
 
-def header_of(groups: Groups, verbetes: dict[str, list[int]]) -> list[Entry]:
-    return tidy(
-        Entry(verbete, qualifies, label) for label, qualifies in flattened(groups) for verbete in verbetes[label]
-    )
+def header_of(groups: Groups, verbetes: Mapping[str, Sequence[int]]) -> Header:
+    entries = [
+        Entry(verbete_id, qualifies, label) for label, qualifies in flattened(groups) for verbete_id in verbetes[label]
+    ]
+    return Header(entries).without_repeats()
 
 
 def withheld(names: Iterable[str]) -> set[str]:
@@ -68,12 +81,12 @@ def withheld(names: Iterable[str]) -> set[str]:
     keys = {name: label_key(name) for name in names}
     if not keys:
         return set()
-    hidden = Spelling.objects.filter(sealed=True, published=0, key__any=set(keys.values()))
-    sealed = set(hidden.values_list("key", flat=True))
-    if sealed:
-        public = Spelling.objects.filter(Q(published__gt=0) | Q(listed=True), key__any=sealed)
-        sealed -= set(public.values_list("key", flat=True))
-    return {name for name, key in keys.items() if key in sealed}
+    hidden = Spelling.objects.filter(HIDDEN_SPELLING, key__any=set(keys.values()))
+    hidden_keys = set(hidden.values_list("key", flat=True))
+    if hidden_keys:
+        public = Spelling.objects.filter(PUBLIC_SPELLING, key__any=hidden_keys)
+        hidden_keys -= set(public.values_list("key", flat=True))
+    return {name for name, key in keys.items() if key in hidden_keys}
 
 
 def mark_listed(names: Iterable[str]) -> None:

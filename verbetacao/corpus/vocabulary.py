@@ -3,29 +3,27 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
-
-from django.db import connection
+from typing import NamedTuple
 
 from ontology.headers import grammar
-from verbetacao.corpus.models import Entry, Verbete, tidy
+from verbetacao.core.db.caching import ProcessCache
+from verbetacao.corpus.header import Entry, Header, as_qualifier
+from verbetacao.corpus.models import PUBLIC_VERBETE, Verbete
 
 
 class CachedVerbete(NamedTuple):
+    """The columns of a `Verbete` that are read all the time."""
+
     id: int
     label: str
     listed: bool
+    public: bool  # see `PUBLIC_VERBETE`
     retired: bool
     successors: list[int]
     synonyms: list[str]
     note: str
     uses: int  # as of its last revision
     revision: int
-
-    @property
-    def public(self) -> bool:
-        """Whether it may leave the site. One that only a hidden decision has may not."""
-        return (self.listed or self.uses > 0) and not self.successors
 
     @property
     def offered(self) -> bool:
@@ -45,65 +43,78 @@ class Vocabulary:
     verbetes: dict[int, CachedVerbete] = field(default_factory=dict, compare=False)
     revision: int = 0
 
-    def resolve(self, verbete: int) -> list[int]:
-        """The verbete itself, or those that it has been merged or split into."""
-        successors = self.verbetes[verbete].successors
-        return [final for each in successors for final in self.resolve(each)] if successors else [verbete]
-
-    def follow(self, header: Iterable[Sequence[Any]]) -> list[Entry]:
-        """A header from the past, in today's verbetes."""
-        return tidy(
-            Entry(now, qualifies, typed) for verbete, qualifies, typed in header for now in self.resolve(verbete)
-        )
-
-    def label(self, verbete: int) -> str:
-        return self.verbetes[verbete].label
+    def label(self, verbete_id: int) -> str:
+        return self.verbetes[verbete_id].label
 
     @cached_property
     def offered(self) -> dict[int, str]:
-        return {term.id: term.label for term in self.verbetes.values() if term.offered}
+        """The labels of the verbetes that may be suggested, by id."""
+        return {verbete.id: verbete.label for verbete in self.verbetes.values() if verbete.offered}
 
-    def written(self, entry: Sequence[Any]) -> str:
-        """The label as it stands in this place: a qualifier that was typed in lower case stays so."""
-        verbete, qualifies, typed = entry
-        label = self.label(verbete)
-        return (
-            label[:1].lower() + label[1:] if qualifies and typed[:1].islower() and not label[1:2].isupper() else label
-        )
+    # Histories, models and open screens refer to verbetes that have since been merged or split. These methods are
+    # the one way to bring such ids up to date.
 
-    def groups(self, header: Sequence[Sequence[Any]]) -> grammar.Groups:
-        """A merge leaves repeats in stored headers, so that it can be undone. They are dropped here."""
-        if len({entry[0] for entry in header}) < len(header):
-            header = tidy(Entry(*entry) for entry in header)
-        return grammar.grouped((self.written(entry), bool(entry[1])) for entry in header)
+    def current_ids(self, verbete_ids: Iterable[int]) -> list[int]:
+        """Each verbete itself, or those that it became. Repeats and unknown ids are left out."""
+        found: list[int] = []
+        for verbete_id in verbete_ids:
+            if verbete := self.verbetes.get(verbete_id):
+                found += self.current_ids(verbete.successors) if verbete.successors else [verbete_id]
+        return list(dict.fromkeys(found))
 
-    def entry(self, verbete: int, qualifies: bool) -> Entry:
-        """A new place in a header. Qualifiers begin in lower case, unless they look like names or references."""
-        label = self.label(verbete)
-        common = label[1:].islower() and not any(map(str.isdigit, label))
-        return Entry(verbete, qualifies, label.lower() if qualifies and common else label)
+    def offered_ids(self, verbete_ids: Iterable[int]) -> list[int]:
+        """Those of `current_ids` that may be suggested."""
+        return [verbete_id for verbete_id in self.current_ids(verbete_ids) if self.verbetes[verbete_id].offered]
+
+    def current_header(self, header: Header) -> Header:
+        """Each entry keeps its place and its typed spelling."""
+        if not any(self.verbetes[entry.verbete_id].successors for entry in header):
+            return header
+        entries = [entry.with_verbete(heir) for entry in header for heir in self.current_ids([entry.verbete_id])]
+        return Header(entries).without_repeats()
+
+    def current_ranking(self, ranking: Sequence[tuple[int, float]]) -> list[tuple[int, float]]:
+        """Verbetes that may be suggested and their probabilities, best first. Merged ones count as either being right."""
+        if all(verbete_id in self.offered for verbete_id, _probability in ranking):
+            return list(ranking)
+        chance_of_neither: dict[int, float] = {}
+        for verbete_id, probability in ranking:
+            for heir in self.offered_ids([verbete_id]):
+                chance_of_neither[heir] = chance_of_neither.get(heir, 1) * (1 - probability)
+        best_first = sorted(chance_of_neither, key=chance_of_neither.__getitem__)
+        return [(verbete_id, 1 - chance_of_neither[verbete_id]) for verbete_id in best_first]
+
+    # Headers as people read them.
+
+    def new_entry(self, verbete_id: int, qualifies: bool) -> Entry:
+        """A place in a header for a verbete that was chosen, not typed."""
+        label = self.label(verbete_id)
+        return Entry(verbete_id, qualifies, as_qualifier(label) if qualifies else label)
+
+    def entry_text(self, entry: Entry) -> str:
+        label = self.label(entry.verbete_id)
+        return as_qualifier(label, entry.typed) if entry.qualifies else label
+
+    def groups(self, header: Header) -> grammar.Groups:
+        """Each is a label, and then its qualifiers."""
+        return grammar.grouped([(self.entry_text(entry), entry.qualifies) for entry in header.without_repeats()])
+
+    def header_text(self, header: Header, style: grammar.Style) -> str:
+        """The style is the site's, `Preferences.load().style`, wherever a header is shown or sent."""
+        return grammar.write(self.groups(header), style)
 
 
-_known = Vocabulary()
+def _refreshed(known: Vocabulary) -> Vocabulary:
+    newer = Verbete.objects.filter(revision__gt=known.revision).annotate(public=PUBLIC_VERBETE).order_by("pk")
+    changed = [CachedVerbete(*row) for row in newer.values_list(*CachedVerbete._fields)]
+    if not changed:
+        return known
+    verbetes = known.verbetes | {verbete.id: verbete for verbete in changed}
+    return Vocabulary(verbetes, revision=max(verbete.revision for verbete in changed))
+
+
+_cache = ProcessCache(Vocabulary(), _refreshed)
 
 
 def current_vocabulary() -> Vocabulary:
-    global _known
-    known = _known
-    changed = [
-        CachedVerbete(*row)
-        for row in Verbete.objects.filter(revision__gt=known.revision)
-        .order_by("pk")
-        .values_list(*CachedVerbete._fields)
-    ]
-    if changed:
-        known = Vocabulary(known.verbetes | {term.id: term for term in changed}, max(term.revision for term in changed))
-        # What a transaction sees may yet be rolled back.
-        if not connection.in_atomic_block:
-            _known = known
-    return known
-
-
-def forget_vocabulary() -> None:
-    global _known
-    _known = Vocabulary()
+    return _cache.current()

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from datetime import date
 from typing import Any
 
 from django.db import connection
@@ -14,19 +13,20 @@ from django.utils import timezone
 from verbetacao.accounts.models import User
 from verbetacao.core.db.bulk import append, insert, update
 from verbetacao.core.db.locks import Lock, exclusively
-from verbetacao.corpus import counting, indexing
+from verbetacao.corpus import counting, indexing, publishing
+from verbetacao.corpus.fields import FIELD_NAMES, HIDING_FLAGS, IDENTIFYING, DecisionFields, with_flags
+from verbetacao.corpus.history import StepDetails
 from verbetacao.corpus.matching import lookup
-from verbetacao.corpus.matching.marks import ALIAS, IDENTIFYING, marks_of
-from verbetacao.corpus.models import PUBLISHED, Acordao, Action, Change, Provenance, Revision
+from verbetacao.corpus.matching.marks import marks_of
+from verbetacao.corpus.models import PUBLISHED, Acordao, Action, Change, Revision
+from verbetacao.corpus.publishing import Publication, PublishedColumns
 from verbetacao.corpus.secrecy import hits, seals
 from verbetacao.corpus.secrecy.models import SealKind
 
-SEARCHED = {"ementa", "header", "processo", "source_id"}
-HIDING = {*SealKind.values, "held"}
-SEALED_BY = {*IDENTIFYING, *SealKind.values}  # a change in one of these is checked against the seals
+SEARCHED = frozenset(["ementa", "header", "processo", "source_id"])
+CHECKED_AGAINST_SEALS = frozenset([*IDENTIFYING, *SealKind.values])
 BY_PEOPLE = (Action.CREATE, Action.APPROVE, Action.CORRECT, Action.RESTORE, Action.REOPEN)
-# History is append-only, so a decision that should never have come is put out of sight, not deleted.
-DISCARDED = {"discarded": True, "withdrawn": True, "held": False, "header": [], "provenance": Provenance.NONE.value}
+_EDITABLE = frozenset(FIELD_NAMES)
 
 # Sent inside the transaction, when a label may have become public or ceased to be: after a seal, or an edit.
 # Higher apps, which this one cannot call, show words that they took from labels.
@@ -44,11 +44,12 @@ def writing() -> AbstractContextManager[None]:
 
 @dataclass(frozen=True)
 class Edit:
-    """New values for some of a decision's fields. The decision may be a new one."""
+    """New values for some of a decision's fields, a new header, or both. The decision may be an unsaved one."""
 
     acordao: Acordao
-    values: dict[str, Any]
-    details: dict[str, Any] = field(default_factory=dict)
+    fields: DecisionFields = field(default_factory=DecisionFields)
+    publication: Publication | None = None
+    details: StepDetails = field(default_factory=StepDetails)
 
 
 @dataclass(slots=True)
@@ -58,16 +59,23 @@ class _Step:
     acordao: Acordao
     is_new: bool
     was_published: bool
-    before: dict[str, Any]
+    before: dict[str, Any]  # by column
     after: dict[str, Any]
-    details: dict[str, Any]
+    details: StepDetails
 
+    @property
+    def hides_decision(self) -> bool:
+        return self.acordao.hidden and not self.before.keys().isdisjoint(HIDING_FLAGS)
 
-def plain(value: Any) -> Any:
-    """A field's value as JSON holds it."""
-    if isinstance(value, list):
-        return [list(item) if isinstance(item, tuple) else item for item in value]
-    return value.isoformat() if isinstance(value, date) else value
+    @property
+    def changes_search(self) -> bool:
+        return not self.is_new and not SEARCHED.isdisjoint(self.after)
+
+    @property
+    def may_meet_a_seal(self) -> bool:
+        if self.acordao.discarded:
+            return False
+        return self.is_new or not CHECKED_AGAINST_SEALS.isdisjoint(self.after) or "also_known_as" in self.details
 
 
 def save(
@@ -83,91 +91,109 @@ def save(
     have been worked out ahead.
     """
     usage = counting.Usage()
-    steps = [step for edit in edits if (step := _apply(edit, action, usage))]
+    published = publishing.columns_for([edit.publication for edit in edits])
+    applied = [_apply(edit, columns, action, usage) for edit, columns in zip(edits, published, strict=True)]
+    steps = [step for step in applied if step]
     if not steps:
         return
-    usage.add_hidden([step.acordao.pk for step in steps if step.acordao.hidden and HIDING & step.before.keys()])
-    recount = counting.apply(usage)
+    usage.add_hidden([step.acordao.pk for step in steps if step.hides_decision])
+    recount = counting.store_counts(usage)
     _store(steps, action, user, batch)
     indexing.index([step.acordao for step in steps if step.is_new], replace=False, ready=indexed)
-    indexing.index([step.acordao for step in steps if not step.is_new and SEARCHED & step.after.keys()])
-    if recount.relabelled:
-        announce(Acordao.objects.filter(verbete_ids__overlap=recount.relabelled))
-    if recount.reworded:
-        indexing.index_again(Acordao.objects.filter(verbete_ids__overlap=recount.reworded))
-    if recount.public_labels_changed:
-        public_labels_changed.send(None)
-    _check_seals(list(filter(_may_meet_a_seal, steps)), action, user, batch, indexed or {})
+    indexing.index([step.acordao for step in steps if step.changes_search])
+    _follow_labels(recount)
+    _check_seals([step for step in steps if step.may_meet_a_seal], action, user, batch, indexed or {})
 
 
-def _apply(edit: Edit, action: Action, usage: counting.Usage) -> _Step | None:
+def _apply(edit: Edit, published: PublishedColumns, action: Action, usage: counting.Usage) -> _Step | None:
+    """Change the decision in memory."""
+    if not _EDITABLE.issuperset(edit.fields):
+        raise ValueError("A header, and all that goes with it, changes only by a publication.")
     acordao = edit.acordao
     is_new = acordao.pk is None
     was_published = acordao.published
-    values = edit.values
+    changes: dict[str, Any] = {**edit.fields, **published}
     before = {}
     if not is_new:
-        values = {name: value for name, value in values.items() if plain(value) != plain(getattr(acordao, name))}
-        before = {name: plain(getattr(acordao, name)) for name in values}
-        if action != Action.LIFT and any(before.get(flag) for flag in SealKind.values):
-            raise ValueError("Only lifting its seal makes a decision public again.")
-    if not values and not edit.details:
+        changes = {name: value for name, value in changes.items() if value != getattr(acordao, name)}
+        before = {name: getattr(acordao, name) for name in changes}
+    if action != Action.LIFT and before and any(before.get(flag) for flag in SealKind.values):
+        raise ValueError("Only lifting its seal makes a decision public again.")
+    if not changes and not edit.details:
         return None
-    usage.add(acordao, -1)
-    for name, value in values.items():
-        setattr(acordao, name, plain(value) if name == "header" else value)
-    acordao.verbete_ids = list(dict.fromkeys(entry[0] for entry in acordao.header))
-    usage.add(acordao, 1)
+
+    usage.count_out(acordao)
+    for name, value in changes.items():
+        setattr(acordao, name, value)
+    acordao.verbete_ids = acordao.header.verbete_ids
+    acordao.version += 1
+    usage.count_in(acordao)
+
     if action in BY_PEOPLE:
         # Approving a header as it stands is an editor's work too.
-        worked_on = values.keys() | ({"header"} & edit.values.keys())
-        acordao.edited_fields = sorted({*acordao.edited_fields, *worked_on})
-    acordao.version += 1
-    after = {name: getattr(acordao, name) for name in values if not is_new or name in ("header", "provenance")}
+        approved = ["header"] if edit.publication else []
+        acordao.edited_fields = sorted({*acordao.edited_fields, *changes, *approved})
+    # A new decision's other fields are in its row, and would double the size of the history.
+    after = {name: value for name, value in changes.items() if not is_new or name in ("header", "provenance")}
     return _Step(acordao, is_new, was_published, before, after, edit.details)
 
 
 def _store(steps: Sequence[_Step], action: Action, user: User | None, batch: str) -> None:
+    """The rows, the history and the change log."""
     now = timezone.now()
     for step in steps:
         step.acordao.changed_at = now
-    changed = [step for step in steps if not step.is_new]
-    fields = {"verbete_ids", "edited_fields", "version", "changed_at"}.union(*(step.after for step in changed))
     insert([step.acordao for step in steps if step.is_new])
-    update([step.acordao for step in changed], sorted(fields))
+
+    updates = [step for step in steps if not step.is_new]
+    changed_columns = {name for step in updates for name in step.after}
+    changed_columns |= {"verbete_ids", "edited_fields", "version", "changed_at"}
+    update([step.acordao for step in updates], sorted(changed_columns))
+
+    user_id = user.pk if user else None
     columns = ["acordao_id", "before", "after", "details", "action", "user_id", "at", "batch"]
-    common = (action.value, user.pk if user else None, now, batch)
-    append(Revision, columns, ((step.acordao.pk, step.before, step.after, step.details, *common) for step in steps))
-    append(
-        Change, ["acordao_id"], ([step.acordao.pk] for step in steps if step.was_published or step.acordao.published)
-    )
+    shared = (action.value, user_id, now, batch)
+    append(Revision, columns, ((step.acordao.pk, step.before, step.after, step.details, *shared) for step in steps))
+
+    seen_outside = [step.acordao for step in steps if step.was_published or step.acordao.published]
+    append(Change, ["acordao_id"], ([acordao.pk] for acordao in seen_outside))
 
 
-def _may_meet_a_seal(step: _Step) -> bool:
-    changed = step.is_new or SEALED_BY & step.after.keys() or ALIAS in step.details
-    return bool(changed) and not step.acordao.discarded
+def _follow_labels(recount: counting.Recount) -> None:
+    """New counts can change how a verbete is spelled, in every decision that has it."""
+    if recount.relabelled:
+        log_changes(Acordao.objects.filter(verbete_ids__overlap=recount.relabelled))
+    if recount.reworded:
+        indexing.index_again(Acordao.objects.filter(verbete_ids__overlap=recount.reworded))
+    if recount.public_labels_changed:
+        public_labels_changed.send(None)
 
 
 def _check_seals(
     steps: Sequence[_Step], action: Action, user: User | None, batch: str, indexed: Mapping[str, indexing.Indexed]
 ) -> None:
+    """Both ways: the seals of these decisions over others, and others' seals over these."""
     acordaos = [step.acordao for step in steps]
     marks = marks_of(acordaos)
-    new_keys = {}
-    later_keys = {}
+    keys_of_new = {}
+    keys_of_changed = {}
     for step in steps:
         pk = step.acordao.pk
         if step.is_new:
             ready = indexed.get(step.acordao.ementa)
-            new_keys[pk] = lookup.keys_of(marks[pk], ready.text_keys if ready else None)
+            keys_of_new[pk] = lookup.keys_of(marks[pk], ready.text_keys if ready else None)
         else:
-            later_keys[pk] = lookup.keys_of(marks[pk])
-    lookup.DECISIONS.add(new_keys, new=True)
-    lookup.DECISIONS.add(later_keys, new=False)
-    found = hits.decisions_under(seals.keep(acordaos, user, batch))
-    found += hits.seals_over([each for each in acordaos if not each.secret], marks, new_keys | later_keys)
+            keys_of_changed[pk] = lookup.keys_of(marks[pk])
+    lookup.DECISIONS.add(keys_of_new, new=True)
+    lookup.DECISIONS.add(keys_of_changed, new=False)
+
+    own_seals = seals.create_or_widen(acordaos, user, batch)
+    found = hits.decisions_under(own_seals)
+    not_secret = [acordao for acordao in acordaos if not acordao.secret]
+    found += hits.seals_over(not_secret, marks, keys_of_new | keys_of_changed)
     # What an admin has just made public is never sealed again behind their back: they are asked.
-    hide(found, user, batch, acordaos, only_hold=marks.keys() if action == Action.LIFT else ())
+    just_lifted = marks.keys() if action == Action.LIFT else ()
+    hide(found, user, batch, in_hand=acordaos, only_hold=just_lifted)
 
 
 def hide(
@@ -178,15 +204,18 @@ def hide(
     only_hold: Collection[int] = (),
 ) -> None:
     """Seal or hold the decisions that seals have hit. The caller's own objects, `in_hand`, are the ones changed."""
-    flags = hits.enforce(found, only_hold)
-    if flags:
-        acordaos = {hit.acordao.pk: hit.acordao for hit in found} | {each.pk: each for each in in_hand}
-        save([Edit(acordaos[pk], dict.fromkeys(names, True)) for pk, names in flags.items()], Action.SEAL, user, batch)
+    flags_to_set = hits.record_holds(found, only_hold)
+    if not flags_to_set:
+        return
+    acordaos = {hit.acordao.pk: hit.acordao for hit in found} | {acordao.pk: acordao for acordao in in_hand}
+    edits = [Edit(acordaos[pk], with_flags(flags)) for pk, flags in flags_to_set.items()]
+    save(edits, Action.SEAL, user, batch)
 
 
-def announce(acordaos: QuerySet[Acordao]) -> None:
-    """Log that these read differently now, though their own rows are as they were. Call inside `writing()`."""
-    query, parameters = acordaos.filter(PUBLISHED).order_by("pk").values("pk").query.sql_with_params()
+def log_changes(acordaos: QuerySet[Acordao]) -> None:
+    """Tell the feed that these read differently, though their own rows are as they were. Call inside `writing()`."""
+    ids = acordaos.filter(PUBLISHED).order_by("pk").values("pk")
+    query, parameters = ids.query.sql_with_params()
     with connection.cursor() as cursor:
         cursor.execute(f"INSERT INTO corpus_change (acordao_id) {query}", parameters)
 

@@ -10,10 +10,10 @@ from ontology.hierarchy.adjustment import TooLittleError
 from ontology.hierarchy.concepts import WordLists
 from ontology.text.folding import label_key
 from verbetacao.core.errors import UserError
-from verbetacao.core.uploads import source_path
+from verbetacao.core.uploads import FileArguments
 from verbetacao.hierarchy import placement
 from verbetacao.imports.reading.files import examine
-from verbetacao.imports.reading.records import Options
+from verbetacao.imports.reading.options import Options
 from verbetacao.jobs.running import Run
 from verbetacao.learning.encoder import tuning
 from verbetacao.learning.training.examples import document_in, training_set
@@ -31,8 +31,8 @@ def _data(
         ids: dict[str, int] = {}
         examples: list[Example] = []
         labels = {}
-        for record in examine(source_path(path, upload), Options(**options or {})):
-            if record.groups and not record.rejection and not record.values.get("secret"):
+        for record in examine(FileArguments(path, upload).file, Options(**options or {})):
+            if record.groups and not record.rejection and not record.fields.get("secret"):
                 header = {
                     ids.setdefault(label_key(label), len(ids)): label for group in record.groups for label in group
                 }
@@ -97,3 +97,11 @@ def run_svm_study(
         for least in sorted({*study.sweep} - {row["reduction"] for row in rows if row["table"] == "sweep"}):
             run.warn(_("R%d is left out: no word is in so many decisions.") % least)
     return run.job.result | {"rows": rows}
+
+
+def verbert_job(run: Run, asked: dict[str, Any]) -> dict[str, Any]:
+    return run_verbert(run, **asked)
+
+
+def svm_study_job(run: Run, asked: dict[str, Any]) -> dict[str, Any]:
+    return run_svm_study(run, **asked)

@@ -8,9 +8,13 @@ from verbetacao.core.forms import given
 from verbetacao.core.spreadsheets import csv_response
 from verbetacao.experiments import reports
 from verbetacao.experiments.forms import FORMS
+from verbetacao.experiments.jobs import EXPERIMENTS
 from verbetacao.jobs.models import Job
 from verbetacao.jobs.queueing import enqueue
 from verbetacao.learning.forms import TransformerForm
+from verbetacao.learning.jobs import (
+    ADD_TRANSFORMER,
+)
 from verbetacao.learning.models import Policy
 
 
@@ -21,7 +25,7 @@ def experiments(request: SignedInRequest) -> HttpResponse:
     if kind in forms and forms[kind].is_valid():
         file = request.FILES.get("file")
         source = {"upload": uploads.name_of(uploads.keep(file))} if file else {}
-        return redirect(enqueue(str(kind), request.user, **source, **given(forms[kind])))
+        return redirect(enqueue(EXPERIMENTS[str(kind)], source | given(forms[kind]), request.user))
     context = {
         "verbert": forms["verbert"],
         "study": forms["svm-study"],
@@ -37,7 +41,7 @@ def experiments(request: SignedInRequest) -> HttpResponse:
 def transformer(request: SignedInRequest) -> HttpResponse:
     recipe = given(TransformerForm(request.POST))
     Policy.objects.update_or_create(pk=1, defaults={"transformer": recipe if "always" in request.POST else None})
-    return redirect(enqueue("transformer", request.user, **recipe) if "now" in request.POST else "experiments")
+    return redirect(enqueue(ADD_TRANSFORMER, recipe, request.user) if "now" in request.POST else "experiments")
 
 
 @for_admins

@@ -13,6 +13,7 @@ from ontology.hierarchy.succession import inherit
 from verbetacao.accounts.models import User
 from verbetacao.core.errors import UserError
 from verbetacao.hierarchy import placement, summaries, versions
+from verbetacao.hierarchy.jobs import HIERARCHY_PUBLISHED, BuildArguments
 from verbetacao.hierarchy.models import Hierarchy, Status
 from verbetacao.jobs.running import Run
 
@@ -40,18 +41,18 @@ def _build(parameters: Parameters, lists: WordLists, status: Status, user: User 
         return versions.keep(tree, status, built, user)
 
 
-def build(
-    run: Run, parameters: dict[str, Any], lists: dict[str, list[str]] | None = None, publish: bool = False
-) -> dict[str, Any]:
+def build(run: Run, asked: BuildArguments) -> dict[str, Any]:
+    parameters = asked.parameters
+    lists = asked.lists
     run.progress(gettext_noop("Clustering the concepts"), 0)
     words = WordLists(**{name: tuple(lines) for name, lines in lists.items()}) if lists else _lists()
     try:
         draft = _build(Parameters(**parameters), words, Status.DRAFT, run.job.user)
     except TooLittleError:
         raise _too_little() from None
-    if publish:
+    if asked.publish:
         versions.publish(draft.pk)
-        run.then("categories")
+        run.announce(HIERARCHY_PUBLISHED)
     return {"hierarchy": draft.pk}
 
 
@@ -67,7 +68,8 @@ def provide(decisions: int) -> None:
             return
 
 
-def compare(run: Run, parameters: dict[str, Any]) -> dict[str, Any]:
+def compare(run: Run, asked: BuildArguments) -> dict[str, Any]:
+    parameters = asked.parameters
     rows: list[dict[str, Any]] = []
     try:
         for method, dimensions, quality in adjustment.compare(

@@ -5,10 +5,10 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
-from django.db import connection
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
+from verbetacao.core.db.caching import ProcessCache
 from verbetacao.corpus.models import PUBLISHED, Acordao, Revision
 from verbetacao.corpus.writes import last_revision
 
@@ -26,12 +26,7 @@ class Headers:
         return self.by_id[:, :width]
 
 
-_known = Headers()
-
-
-def current() -> Headers:
-    global _known
-    known = _known
+def _refreshed(known: Headers) -> Headers:
     last = last_revision()
     if last == known.revision:
         return known
@@ -47,13 +42,11 @@ def current() -> Headers:
     fresh = csr_array((np.ones(len(verbetes), np.float32), verbetes, starts), (len(rows), ANY_ID))
     ids = np.concatenate([known.ids[kept], np.fromiter(rows, np.int64)])
     order = np.argsort(ids, kind="stable")
-    known = Headers(ids[order], vstack([known.by_id[kept], fresh], "csr")[order], last)
-    # What a transaction sees may yet be rolled back.
-    if not connection.in_atomic_block:
-        _known = known
-    return known
+    return Headers(ids[order], vstack([known.by_id[kept], fresh], "csr")[order], last)
 
 
-def forget() -> None:
-    global _known
-    _known = Headers()
+_cache = ProcessCache(Headers(), _refreshed)
+
+
+def current() -> Headers:
+    return _cache.current()

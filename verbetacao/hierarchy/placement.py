@@ -1,20 +1,20 @@
-"""Which categories a verbete, and so a decision, is in. It follows from labels and the tree, so none of it is stored."""
+"""The hierarchy of stems: a verbete is in the categories of its label's concepts, so no placement is stored."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from django.db.models import BooleanField, Max, Q
-from django.db.models.expressions import RawSQL
+from django.db.models import Q
 
 from ontology.hierarchy.tree import Tree
 from verbetacao.corpus.vocabulary import Vocabulary
+from verbetacao.hierarchy.categories import Categories, NoCategories, decisions_with_any
 from verbetacao.hierarchy.models import Hierarchy, Status
 
 
 @dataclass(frozen=True, eq=False)
 class Placement:
-    """One version of the hierarchy, to be read and never changed."""
+    """One version of the tree, to be read and never changed."""
 
     id: int
     tree: Tree
@@ -25,62 +25,30 @@ class Placement:
             self._placed[label] = frozenset(self.tree.place(label))
         return self._placed[label]
 
-    def verdicts(self, stored: Mapping[str, bool]) -> dict[int, bool]:
-        """A verdict follows its category through a merge, where an acceptance wins, and lapses with a split."""
-        now: dict[int, bool] = {}
-        for category, accepted in stored.items():
-            if heir := self.tree.heir(int(category)):
-                now[heir] = accepted or now.get(heir, False)
-        return now
-
-    def of_decision(self, verbete_ids: Iterable[int], stored: Mapping[str, bool], vocabulary: Vocabulary) -> set[int]:
-        """Those that its verbetes lead to, plus those an editor accepted, less those rejected."""
-        led = {category for verbete in verbete_ids for category in self.of_label(vocabulary.label(verbete))}
-        if not stored:
-            return led
-        verdicts = self.verdicts(stored)
-        return {category for category in led | verdicts.keys() if verdicts.get(category, True)}
-
-    def names(self, categories: Iterable[int]) -> list[str]:
-        return sorted(self.tree.categories[category].name for category in categories)
-
-    def members(self, category: int, vocabulary: Vocabulary) -> list[int]:
-        return [
-            term.id
-            for term in vocabulary.verbetes.values()
-            if not term.successors and category in self.of_label(term.label)
-        ]
-
-    def in_category(self, category: int, vocabulary: Vocabulary) -> Q:
-        """`of_decision`, as a condition on decisions."""
-        ids = [str(each) for each in (*self.tree.categories, *self.tree.fates) if self.tree.heir(each) == category]
-        accepted, rejected = (Q(pk=None) for _ in range(2))
-        for each in ids:
-            accepted |= Q(category_verdicts__contains={each: True})
-            rejected |= Q(category_verdicts__contains={each: False})
-        return (holding(self.members(category, vocabulary)) & ~rejected) | accepted
-
-    def under_concept(self, key: str, vocabulary: Vocabulary) -> Q:
+    def categories(self, vocabulary: Vocabulary) -> Categories:
         tree = self.tree
-        below = {each for each in tree.concepts if key in tree.path(each)}
-        return holding(
-            [term.id for term in vocabulary.verbetes.values() if not below.isdisjoint(tree.lists.concepts(term.label))]
+        names = {category_id: category.name for category_id, category in tree.categories.items()}
+        heirs = {ever: heir for ever in (*tree.categories, *tree.fates) if (heir := tree.heir(ever))}
+        return StemCategories(self.id, names, heirs, vocabulary, self)
+
+    def decisions_under(self, concept_key: str, vocabulary: Vocabulary) -> Q:
+        tree = self.tree
+        below = {key for key in tree.concepts if concept_key in tree.path(key)}
+        verbetes = vocabulary.verbetes.values()
+        return decisions_with_any(
+            [verbete.id for verbete in verbetes if not below.isdisjoint(tree.lists.concepts(verbete.label))]
         )
 
-    def lapsed(self) -> Q:
-        """Decisions with a verdict on a category that has since been split or dissolved."""
-        ever = range(Hierarchy.objects.aggregate(last=Max("last_id"))["last"] + 1)
-        return ~Q(category_verdicts={}) & Q(
-            category_verdicts__has_any_keys=[str(each) for each in ever if not self.tree.heir(each)]
-        )
 
+@dataclass(frozen=True, eq=False)
+class StemCategories(Categories):
+    placement: Placement
 
-def holding(verbetes: list[int]) -> Q:
-    """Decisions with any of the verbetes. For many, hashing them once beats comparing two arrays in every row."""
-    if len(verbetes) < 100:
-        return Q(verbete_ids__overlap=verbetes)
-    sql = "EXISTS (SELECT FROM unnest(verbete_ids) AS held WHERE held = ANY(%s::int[]))"
-    return Q(RawSQL(sql, [verbetes], BooleanField()))  # noqa: S611
+    def of_verbete(self, verbete_id: int) -> frozenset[int]:
+        return self.placement.of_label(self.vocabulary.label(verbete_id))
+
+    def of_new_label(self, label: str) -> frozenset[int]:
+        return self.placement.of_label(label)
 
 
 @lru_cache(maxsize=4)
@@ -120,3 +88,19 @@ def serving() -> Placement | None:
 def working() -> Placement | None:
     """What admins edit."""
     return _first_of(Status.DRAFT, Status.PUBLISHED, Status.PROVISIONAL)
+
+
+def published_categories(vocabulary: Vocabulary) -> Categories:
+    return _categories(published(), vocabulary)
+
+
+def serving_categories(vocabulary: Vocabulary) -> Categories:
+    return _categories(serving(), vocabulary)
+
+
+def working_categories(vocabulary: Vocabulary) -> Categories:
+    return _categories(working(), vocabulary)
+
+
+def _categories(placement: Placement | None, vocabulary: Vocabulary) -> Categories:
+    return placement.categories(vocabulary) if placement else NoCategories(vocabulary)

@@ -139,9 +139,9 @@ def changed_decisions(old: Tree, new: Tree) -> list[int]:
     was, now = (matrix @ leads[:, differing].toarray() > 0 for leads in (before, after))
     changed = set(found.ids[((was != now) | (was & is_renamed[differing])).any(1)].tolist())
 
-    placements = Placement(0, old), Placement(0, new)
+    placements = [Placement(0, tree).categories(vocabulary) for tree in (old, new)]
     judged = Acordao.objects.filter(PUBLISHED).exclude(category_verdicts={})
     for pk, verbete_ids, verdicts in judged.values_list("pk", "verbete_ids", "category_verdicts").iterator(10_000):
-        had, has = (each.of_decision(verbete_ids, verdicts, vocabulary) for each in placements)
+        had, has = (each.of_decision(verbete_ids, verdicts) for each in placements)
         (changed.add if had != has or had & renamed else changed.discard)(pk)
     return list(changed)

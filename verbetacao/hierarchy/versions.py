@@ -17,7 +17,7 @@ from verbetacao.core.db.locks import Lock, exclusively
 from verbetacao.core.errors import ConflictError, UserError
 from verbetacao.corpus.models import Acordao
 from verbetacao.corpus.vocabulary import current_vocabulary
-from verbetacao.corpus.writes import announce, writing
+from verbetacao.corpus.writes import log_changes, writing
 from verbetacao.hierarchy import header_matrix, placement, summaries, withholding
 from verbetacao.hierarchy.models import Hierarchy, Status
 
@@ -95,7 +95,7 @@ def restore(seen: int, version_id: int, user: User | None) -> Hierarchy:
 
 
 def publish(seen: int) -> None:
-    """The caller then starts the `categories` job."""
+    """The caller then announces `HIERARCHY_PUBLISHED`."""
     with curating(), writing():
         latest = _latest(seen)
         before = placement.published()
@@ -103,7 +103,7 @@ def publish(seen: int) -> None:
             return
         names = withholding.public_names(placement.of_version(seen).tree)
         changed = summaries.changed_decisions(before.tree if before else Tree(), placement.as_shown(seen, names).tree)
-        announce(Acordao.objects.filter(pk__any=changed))
+        log_changes(Acordao.objects.filter(pk__any=changed))
         Hierarchy.objects.filter(status=Status.STEP).delete()
         Hierarchy.objects.filter(status__in=(Status.PUBLISHED, Status.PROVISIONAL)).update(status=Status.FORMER)
         Hierarchy.objects.filter(pk=seen).update(

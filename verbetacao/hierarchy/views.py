@@ -16,9 +16,10 @@ from verbetacao.core.forms import given, valid
 from verbetacao.core.web import back, page_of, posted
 from verbetacao.hierarchy import charts, placement, reshaping, summaries, versions
 from verbetacao.hierarchy.forms import BuildForm, ListsForm, TreeEditForm
+from verbetacao.hierarchy.jobs import BUILD_HIERARCHY, COMPARE_METHODS, HIERARCHY_PUBLISHED, BuildArguments
 from verbetacao.hierarchy.models import Hierarchy, Status
-from verbetacao.imports.identity import digest
-from verbetacao.jobs.queueing import enqueue
+from verbetacao.imports.identity import _digest as digest
+from verbetacao.jobs.queueing import announce, enqueue
 
 ROOTS_ON_A_CARD = 14
 FOUND = 60
@@ -131,7 +132,7 @@ def step(request: SignedInRequest, action: str, seen: int) -> HttpResponse:
         raise Http404
     getattr(versions, action)(seen)
     if action == "publish":
-        enqueue("categories", request.user)
+        announce(HIERARCHY_PUBLISHED, request.user)
         messages.success(request, _("Published. Exports now carry these categories."))
     return back(request) if action == "undo" else redirect("hierarchy")
 
@@ -169,7 +170,11 @@ def build(request: SignedInRequest) -> HttpResponse:
     form = BuildForm(posted(request), initial=context["version"].built["asked"] if context else None)
     if form.is_valid():
         return redirect(
-            enqueue("comparison" if "compare" in request.POST else "hierarchy", request.user, parameters=given(form))
+            enqueue(
+                COMPARE_METHODS if "compare" in request.POST else BUILD_HIERARCHY,
+                BuildArguments(given(form)),
+                request.user,
+            )
         )
     return render(request, "hierarchy/build.html", context | {"form": form})
 
@@ -183,7 +188,7 @@ def lists(request: SignedInRequest) -> HttpResponse:
     if form.is_valid():
         if request.POST.get("state") == state:
             parameters = context["version"].built["asked"] if context else {}
-            return redirect(enqueue("hierarchy", request.user, parameters=parameters, lists=form.cleaned_data))
+            return redirect(enqueue(BUILD_HIERARCHY, BuildArguments(parameters, form.cleaned_data), request.user))
         form.add_error(
             None, _("Someone changed these lists while you were editing them. Saving again replaces what they did.")
         )

@@ -12,9 +12,9 @@ from itertools import chain
 from ontology.hierarchy.concepts import WordLists
 from ontology.hierarchy.tree import Tree
 from ontology.text.folding import fold
-from verbetacao.corpus.models import Acordao, Spelling
+from verbetacao.corpus.models import HIDDEN_SPELLING, Acordao, Spelling
 from verbetacao.corpus.vocabulary import Vocabulary, current_vocabulary
-from verbetacao.corpus.writes import announce
+from verbetacao.corpus.writes import log_changes
 from verbetacao.hierarchy import placement
 from verbetacao.hierarchy.models import Hierarchy, Status
 
@@ -43,7 +43,7 @@ def _stand_ins(tree: Tree, keys: Iterable[str]) -> dict[str, str | None]:
             unseen[key] = min(forms, default=None)
     if not unseen:
         return {}
-    hidden = Spelling.objects.filter(sealed=True, published=0).values_list("text", "verbete__label")
+    hidden = Spelling.objects.filter(HIDDEN_SPELLING).values_list("text", "verbete__label")
     sealed = {key for label in set(chain.from_iterable(hidden)) for key in tree.lists.concepts(label)}
     return {key: form for key, form in unseen.items() if key in sealed}
 
@@ -90,4 +90,6 @@ def refresh_names() -> None:
         Hierarchy.objects.filter(pk=version.pk).update(public_names=after)
         if version.status == Status.PUBLISHED:
             for category in {category for category, _name in before.items() ^ after.items()}:
-                announce(Acordao.objects.filter(hierarchy.in_category(int(category), current_vocabulary())))
+                log_changes(
+                    Acordao.objects.filter(hierarchy.categories(current_vocabulary()).decisions_in(int(category)))
+                )

@@ -2,12 +2,11 @@
 
 import zlib
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ontology.text.folding import words
 from verbetacao.corpus import indexing
-from verbetacao.imports.identity import Wanted, fingerprint
-from verbetacao.imports.reading.columns import FIELDS
+from verbetacao.imports.identity import Fingerprint, fingerprint
 from verbetacao.imports.reading.records import Record
 
 BATCH_ROWS = 3000
@@ -16,21 +15,21 @@ BATCH_CHARACTERS = 4_000_000
 
 class Prepared(NamedTuple):
     record: Record
-    wanted: Wanted
-    offered: dict[str, Any]  # what the record says; it has no word on a field that it lacks or leaves empty
-    digests: dict[str, int]  # of those fields
+    fingerprint: Fingerprint
+    digests: dict[str, int]  # of each field that the record gives, and of its header
     indexed: indexing.Indexed
 
 
 def prepare(record: Record) -> Prepared:
-    ementa = words(record.values["ementa"]) if record.is_decision else []
-    offered = {name: value for name, value in record.values.items() if name in FIELDS}
+    ementa_words = words(record.fields["ementa"]) if record.is_decision else []
+    digests = {name: _digest(value) for name, value in record.fields.items()}
     if record.groups:
-        offered["header"] = record.groups
-    digests = {name: zlib.crc32(str(value).encode()) for name, value in offered.items()}
-    indexed = indexing.of_ementa(ementa)
-    wanted = Wanted(offered, record.uuid, fingerprint(record.values, ementa), indexed.text_keys)
-    return Prepared(record, wanted, offered, digests, indexed)
+        digests["header"] = _digest(record.groups)
+    return Prepared(record, fingerprint(record.fields, ementa_words), digests, indexing.of_ementa(ementa_words))
+
+
+def _digest(value: object) -> int:
+    return zlib.crc32(str(value).encode())
 
 
 def batched(records: Iterable[Record]) -> Iterator[list[Record]]:

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from verbetacao.imports.reading.columns import FIELDS
 from verbetacao.imports.reading.dates import DateOrder
-from verbetacao.imports.reading.records import Options
+from verbetacao.imports.reading.options import Options
 
 GUESS = ""
 NONE = "-"
@@ -16,9 +16,14 @@ class ImportForm(forms.Form):
     """How to read a file. Each column's field offers the guess first."""
 
     date_order = forms.ChoiceField(
-        label=_("Dates"), required=False,
-        choices=[("", _("As the file shows")), (DateOrder.DAY_FIRST.value, _("Day first")), (DateOrder.MONTH_FIRST.value, _("Month first"))],
-    )  # fmt: skip
+        label=_("Dates"),
+        required=False,
+        choices=[
+            ("", _("As the file shows")),
+            (DateOrder.DAY_FIRST.value, _("Day first")),
+            (DateOrder.MONTH_FIRST.value, _("Month first")),
+        ],
+    )
     commas = forms.NullBooleanField(
         required=False,
         label=_("Commas separate verbetes"),
@@ -30,20 +35,24 @@ class ImportForm(forms.Form):
 
     def __init__(self, data: Mapping[str, Any]) -> None:
         super().__init__(data)
-        self.fields = {
+        column_fields = {
             name: forms.CharField(label=label, required=False, strip=False) for name, label in FIELDS.items()
-        } | self.fields
+        }
+        self.fields = column_fields | self.fields
 
     def offer(self, columns: list[str], guessed: Mapping[str, str]) -> None:
         for name in FIELDS:
             guess = _("Guessed: %s") % guessed[name] if name in guessed else _("Not found")
-            self.fields[name].widget = forms.Select(
-                choices=[(GUESS, guess), (NONE, _("None")), *((each, each) for each in columns)]
-            )
+            choices = [(GUESS, guess), (NONE, _("None")), *((column, column) for column in columns)]
+            self.fields[name].widget = forms.Select(choices=choices)
 
     def options(self) -> Options:
         values = self.cleaned_data
-        columns = {name: "" if values[name] == NONE else values[name] for name in FIELDS if values[name] != GUESS}
+        chosen = {name: values[name] for name in FIELDS if values[name] != GUESS}
         return Options(
-            columns, values["date_order"], values["commas"], values["default_tribunal"], values["header_in_ementa"]
+            columns={name: "" if column == NONE else column for name, column in chosen.items()},
+            date_order=values["date_order"],
+            commas=values["commas"],
+            tribunal=values["default_tribunal"],
+            header_in_ementa=values["header_in_ementa"],
         )

@@ -1,11 +1,10 @@
 """Importing in the browser: upload, preview, confirm, and the report."""
 
-from dataclasses import asdict
+from dataclasses import replace
 from itertools import islice
-from pathlib import PurePath
-from typing import Any
 from uuid import UUID
 
+import msgspec
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import urlencode
@@ -14,18 +13,23 @@ from django.views.decorators.http import require_POST
 
 from ontology.headers.grammar import write
 from verbetacao.accounts.access import SignedInRequest, for_admins
+from verbetacao.accounts.models import User
 from verbetacao.core import uploads
 from verbetacao.core.errors import UserError
 from verbetacao.core.forms import valid
 from verbetacao.core.spreadsheets import csv_response
 from verbetacao.core.web import posted
+from verbetacao.corpus.models import Preferences
 from verbetacao.imports import importing
 from verbetacao.imports.forms import ImportForm
+from verbetacao.imports.jobs import IMPORT, UNDO_IMPORT, ImportArguments, UndoArguments
 from verbetacao.imports.reading import columns, files
+from verbetacao.imports.report import ImportReport
 from verbetacao.jobs.models import ACTIVE, Job
 from verbetacao.jobs.queueing import enqueue
 
 PREVIEWED = 8
+LISTED_IMPORTS = 15
 
 
 @for_admins
@@ -33,70 +37,79 @@ def upload(request: SignedInRequest) -> HttpResponse:
     form = uploads.UploadForm(posted(request), request.FILES or None)
     if form.is_valid():
         return redirect("preview", uploads.keep(form.cleaned_data["file"]))
-    imports = (
-        Job.objects.filter(kind="import")
-        .exclude(arguments__contains={"dry_run": True})
-        .select_related("user")
-        .defer("log")[:15]
-    )
-    return render(request, "imports/upload.html", {"form": form, "imports": imports})
+    imports = Job.objects.filter(kind=IMPORT.name).exclude(arguments__contains={"dry_run": True})
+    latest = imports.select_related("user").defer("log")[:LISTED_IMPORTS]
+    return render(request, "imports/upload.html", {"form": form, "imports": latest})
 
 
 @for_admins
 def preview(request: SignedInRequest, key: UUID) -> HttpResponse:
-    name = uploads.name_of(key)
+    upload_name = uploads.name_of(key)
     if request.method == "POST":
-        return _confirm(request, name)
+        return _confirm(request, upload_name)
     form = ImportForm(request.GET)
     valid(form)
-    path = uploads.source_path("", name)
-    context: dict[str, Any] = {"form": form, "name": PurePath(name).name}
+    options = form.options()
+    path = uploads.FileArguments(upload=upload_name).file
+    context: dict[str, object] = {"form": form, "name": path.name}
+    secrecy_names = []
     try:
-        file = files.examine(path, form.options())
+        file = files.examine(path, options)
     except UserError as error:
-        names = files.column_names(path)
+        column_names = files.column_names(path)
         context["error"] = error
     else:
-        names = file.column_names
-        trial = importing.try_first_rows(file, request.user)
-        context |= {
-            "file": file,
-            "sample": [(record, write(record.groups)) for record in islice(file, PREVIEWED)],
-            "trial": trial,
-            "tried": importing.TRIED_ROWS,
-            "held": [problem for problem in trial["problems"] if problem["kind"] == "held"],
-        }
-    guessed = columns.guess(names, {})
-    if "file" in context and file.secrecy_names and "secret" not in form.options().columns:
-        guessed["secret"] = ", ".join(file.secrecy_names)
-    form.offer(names, guessed)
-    return render(request, "imports/preview.html", context | {"names": names})
+        column_names = file.column_names
+        secrecy_names = file.secrecy_names
+        context |= _trial(file, request.user)
+    guessed = columns.guess(column_names, {})
+    if secrecy_names and "secret" not in options.columns:
+        guessed["secret"] = ", ".join(secrecy_names)
+    form.offer(column_names, guessed)
+    return render(request, "imports/preview.html", context | {"names": column_names})
 
 
-def _confirm(request: SignedInRequest, upload: str) -> HttpResponse:
+def _trial(file: files.DecisionFile, user: User) -> dict[str, object]:
+    """What the preview shows of a file that can be read."""
+    trial = importing.try_first_rows(file, user)
+    style = Preferences.load().style
+    return {
+        "file": file,
+        "sample": [(record, write(record.groups, style)) for record in islice(file, PREVIEWED)],
+        "trial": trial,
+        "tried": importing.TRIED_ROWS,
+        "held": [problem for problem in trial.problems if problem.kind == "held"],
+    }
+
+
+def _confirm(request: SignedInRequest, upload_name: str) -> HttpResponse:
     """Import with the options that were on screen, try that, or show the preview again with them."""
     chosen = request.GET.dict() | request.POST.dict()
     if chosen.get("refresh") == "header_in_ementa":
         chosen["header_in_ementa"] = "on"
     form = ImportForm(chosen)
     valid(form)
-    preview = f"{request.path}?{urlencode({name: chosen[name] for name in form.fields if chosen.get(name)})}"
+    query = urlencode({name: chosen[name] for name in form.fields if chosen.get(name)})
+    preview_address = f"{request.path}?{query}"
     if "refresh" in chosen:
-        return redirect(preview)
-    trial = {"dry_run": True, "preview": preview} if "dry_run" in chosen else {}
-    return redirect(enqueue("import", request.user, upload=upload, options=asdict(form.options()), **trial))
+        return redirect(preview_address)
+    asked = ImportArguments(upload=upload_name, options=form.options())
+    if "dry_run" in chosen:
+        asked = replace(asked, dry_run=True, preview=preview_address)
+    return redirect(enqueue(IMPORT, asked, request.user))
 
 
 @for_admins
 def report(request: SignedInRequest, job_id: int) -> HttpResponse:
-    problems = get_object_or_404(Job, pk=job_id, kind="import").result.get("problems", [])
+    job = get_object_or_404(Job, pk=job_id, kind=IMPORT.name)
+    problems = msgspec.convert(job.result, ImportReport).problems
     kinds = {"rejected": _("Rejected"), "held": _("Held"), "conflict": _("Conflict"), "note": _("Note")}
-    rows = [(each["line"], each["id"], kinds[each["kind"]], each["message"]) for each in problems]
+    rows = [(problem.line, problem.id, kinds[problem.kind], problem.message) for problem in problems]
     return csv_response(f"import-{job_id}.csv", [(_("Line"), "id", _("Kind"), _("Problem")), *rows])
 
 
 @for_admins
 @require_POST
 def undo(request: SignedInRequest, job_id: int) -> HttpResponse:
-    job = get_object_or_404(Job.objects.exclude(state__in=ACTIVE), pk=job_id, kind="import")
-    return redirect(enqueue("undo-import", request.user, job=job.pk))
+    job = get_object_or_404(Job.objects.exclude(state__in=ACTIVE), pk=job_id, kind=IMPORT.name)
+    return redirect(enqueue(UNDO_IMPORT, UndoArguments(job.pk), request.user))

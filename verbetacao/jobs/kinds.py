@@ -1,52 +1,59 @@
-"""Every kind of job. Functions are named, not imported, so that any app can start any other's job."""
+"""The kinds of job. Each app registers its own in its `jobs.py`, which must be quick to import."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, Generic, TypeVar
 
-from django.utils.translation import gettext_noop
+from django.utils.module_loading import autodiscover_modules
+
+Arguments = TypeVar("Arguments")
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
-class Kind:
-    title: str
-    function: str  # takes a `Run` and the job's arguments, and returns its result
+class Nothing:
+    """The arguments of a job that takes none, or the result of one that reports none."""
+
+
+@dataclass(frozen=True)
+class Event:
+    """Something that an app has done, which jobs of higher apps may follow without its knowing of them."""
+
+    description: str
+
+
+@dataclass(frozen=True, eq=False)
+class JobKind(Generic[Arguments, Result]):
+    """Arguments and results are dataclasses, stored as JSON. A new field needs a default, for the rows that lack it."""
+
+    name: str  # in the job's row, and in the name of the template for its page
+    title: str  # untranslated
+    function: str  # its dotted path, imported when the job runs; it takes a `Run` and the arguments
+    arguments: type[Arguments]
+    result: type[Result]
     queue: str = "default"
     one_at_a_time: bool = False
+    writes_backup: bool = False
+    follows: Mapping[Event, Arguments] = field(default_factory=dict)  # the events that start it, and with what
 
 
-KINDS = {
-    "import": Kind(gettext_noop("Import decisions"), "verbetacao.imports.importing.import_file"),
-    "undo-import": Kind(gettext_noop("Undo an import"), "verbetacao.imports.undoing.undo_import"),
-    "settle-holds": Kind(gettext_noop("Settle the held decisions"), "verbetacao.corpus.secrecy.settling.settle_all"),
-    "backup": Kind(gettext_noop("Back up the site"), "verbetacao.local.backups.making.nightly_job", one_at_a_time=True),
-    "backup-by-hand": Kind(gettext_noop("Back up the site"), "verbetacao.local.backups.making.job_by_hand"),
-    "vocabulary": Kind(gettext_noop("Import verbetes"), "verbetacao.vocabulary.importing.import_file"),
-    "train": Kind(
-        gettext_noop("Train a model"), "verbetacao.learning.training.retraining.train", "training", one_at_a_time=True
-    ),
-    "audit": Kind(
-        gettext_noop("Check the approved headers"),
-        "verbetacao.learning.training.doubts.audit",
-        "training",
-        one_at_a_time=True,
-    ),
-    "transformer": Kind(
-        gettext_noop("Add a transformer to the model"),
-        "verbetacao.learning.encoder.adding.add",
-        "gpu",
-        one_at_a_time=True,
-    ),
-    "carry-transformer": Kind(
-        gettext_noop("Try the transformer with the new model"), "verbetacao.learning.encoder.adding.carry_over", "gpu"
-    ),
-    "deep-suggest": Kind(
-        gettext_noop("Refine suggestions with the transformer"),
-        "verbetacao.learning.suggesting.backlog.refresh_deeply",
-        "gpu",
-    ),
-    "verbert": Kind(gettext_noop("The verBERT experiment"), "verbetacao.experiments.running.run_verbert", "gpu"),
-    "svm-study": Kind(gettext_noop("The SVM study"), "verbetacao.experiments.running.run_svm_study", "training"),
-    "hierarchy": Kind(gettext_noop("Build the hierarchy"), "verbetacao.hierarchy.building.build"),
-    "comparison": Kind(gettext_noop("Compare clustering methods"), "verbetacao.hierarchy.building.compare"),
-    "categories": Kind(gettext_noop("Learn the categories"), "verbetacao.learning.suggesting.categories.refit"),
-    "suggest": Kind(gettext_noop("Suggest headers"), "verbetacao.learning.suggesting.backlog.refresh"),
-}
+_registered: dict[str, JobKind[Any, Any]] = {}
+
+
+def register(kind: JobKind[Arguments, Result]) -> JobKind[Arguments, Result]:
+    if kind.name in _registered:
+        raise ValueError(f"Two kinds of job are named {kind.name}.")
+    _registered[kind.name] = kind
+    return kind
+
+
+@cache
+def all_kinds() -> dict[str, JobKind[Any, Any]]:
+    """By name."""
+    autodiscover_modules("jobs")
+    return _registered
+
+
+def followers_of(event: Event) -> list[JobKind[Any, Any]]:
+    return [kind for kind in all_kinds().values() if event in kind.follows]

@@ -8,9 +8,12 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from verbetacao.jobs.kinds import KINDS
+from verbetacao.jobs.kinds import all_kinds
 
 SILENCE = timedelta(seconds=35)  # after which a process counts as gone
+
+
+ESTIMATED_FROM = 0.02  # of a job that must be done before its end is foretold
 
 
 class State(models.TextChoices):
@@ -55,14 +58,16 @@ class Job(models.Model):
         )
 
     def __str__(self) -> str:
-        return gettext(KINDS[self.kind].title)
+        return gettext(all_kinds()[self.kind].title)
 
     def get_absolute_url(self) -> str:
         return reverse("job", args=[self.pk])
 
     @property
     def file_name(self) -> str:
-        return PurePath(self.arguments.get("upload") or self.arguments.get("path", "")).name
+        """For a job whose arguments are a `FileArguments`."""
+        path = self.arguments.get("upload") or self.arguments.get("path", "")
+        return PurePath(path).name
 
     @property
     def active(self) -> bool:
@@ -70,11 +75,14 @@ class Job(models.Model):
 
     @property
     def seconds(self) -> float | None:
-        return ((self.finished_at or timezone.now()) - self.started_at).total_seconds() if self.started_at else None
+        if not self.started_at:
+            return None
+        end = self.finished_at or timezone.now()
+        return (end - self.started_at).total_seconds()
 
     @property
     def seconds_left(self) -> float | None:
-        if self.state != State.RUNNING or self.done < 0.02 or self.seconds is None:
+        if self.state != State.RUNNING or self.done < ESTIMATED_FROM or self.seconds is None:
             return None
         return self.seconds * (1 - self.done) / self.done
 

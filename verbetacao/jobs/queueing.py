@@ -1,10 +1,12 @@
 """Put jobs in line, and keep them from getting stuck there."""
 
 import logging
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from typing import Any
 
+import msgspec
 from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.db.models import Q
@@ -12,41 +14,57 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from verbetacao.accounts.models import User
-from verbetacao.core.db.locks import Lock
-from verbetacao.core.db.queries import scalar
+from verbetacao.core.db.locks import Lock, try_lock_until_commit
 from verbetacao.core.errors import ConflictError
-from verbetacao.jobs.kinds import KINDS
+from verbetacao.jobs.kinds import Arguments, Event, JobKind, followers_of
 from verbetacao.jobs.models import ACTIVE, Job, State
 
 logger = logging.getLogger(__name__)
 MAX_ATTEMPTS = 3
 RESEND_AFTER = timedelta(minutes=1)
+COMMAND_STARTS_IN = timedelta(seconds=5)  # from making its job's row to taking the lock
 
 
-def create(kind: str, arguments: dict[str, Any], queue: str, user: User | None = None) -> Job:
-    one_at_a_time = KINDS[kind].one_at_a_time
-    if one_at_a_time:
+def create(kind: JobKind[Arguments, Any], arguments: Arguments, queue: str, user: User | None = None) -> Job:
+    if kind.one_at_a_time:
         release_abandoned()
-    language = translation.get_language() or settings.LANGUAGE_CODE
+    with _unless_under_way():
+        return Job.objects.create(
+            kind=kind.name,
+            arguments=msgspec.to_builtins(arguments),
+            queue=queue,
+            one_at_a_time=kind.one_at_a_time,
+            user=user,
+            language=translation.get_language() or settings.LANGUAGE_CODE,
+        )
+
+
+@contextmanager
+def _unless_under_way() -> Iterator[None]:
+    """A constraint lets only one job be active, of a kind that runs one at a time."""
     try:
         with transaction.atomic():
-            return Job.objects.create(
-                kind=kind, arguments=arguments, queue=queue, one_at_a_time=one_at_a_time, user=user, language=language
-            )
+            yield
     except IntegrityError as error:
         raise ConflictError(_("A job of this kind is already waiting or running.")) from error
 
 
-def enqueue(kind: str, user: User | None = None, **arguments: Any) -> Job:
-    job = create(kind, arguments, KINDS[kind].queue, user)
+def enqueue(kind: JobKind[Arguments, Any], arguments: Arguments, user: User | None = None) -> Job:
+    job = create(kind, arguments, kind.queue, user)
     transaction.on_commit(lambda: _send(job))
     return job
 
 
-def enqueue_unless_under_way(kind: str, user: User | None = None, **arguments: Any) -> None:
+def enqueue_unless_under_way(kind: JobKind[Arguments, Any], arguments: Arguments, user: User | None = None) -> None:
     """For a job that the site starts by itself. If its kind runs one at a time, one that is under way is enough."""
     with suppress(ConflictError):
-        enqueue(kind, user, **arguments)
+        enqueue(kind, arguments, user)
+
+
+def announce(event: Event, user: User | None = None) -> None:
+    """Start the jobs that follow the event."""
+    for kind in followers_of(event):
+        enqueue_unless_under_way(kind, kind.follows[event], user)
 
 
 def _send(job: Job) -> None:
@@ -70,33 +88,34 @@ def cancel(job_id: int) -> None:
 
 def retry(job: Job) -> None:
     again = Job.objects.filter(pk=job.pk, state__in=(State.FAILED, State.CANCELLED)).exclude(queue="")
-    try:
-        with transaction.atomic():
-            changed = again.update(
-                state=State.QUEUED, cancelling=False, attempts=0, error="", sent_at=None, finished_at=None
-            )
-    except IntegrityError as error:
-        raise ConflictError(_("A job of this kind is already waiting or running.")) from error
+    with _unless_under_way():
+        changed = again.update(
+            state=State.QUEUED, cancelling=False, attempts=0, error="", sent_at=None, finished_at=None
+        )
     if changed:
         transaction.on_commit(lambda: _send(job))
 
 
 def release_abandoned() -> None:
     """Whoever runs a job holds its lock, so one whose lock is free has lost its process."""
-    just_made = Q(state=State.QUEUED, created_at__gt=timezone.now() - timedelta(seconds=5))
-    for job in Job.objects.filter(Q(state=State.RUNNING) | Q(queue="", state=State.QUEUED) & ~just_made):
+    running = Q(state=State.RUNNING)
+    never_started = Q(state=State.QUEUED, queue="", created_at__lte=timezone.now() - COMMAND_STARTS_IN)
+    for job in Job.objects.filter(running | never_started):
         with transaction.atomic():
-            if not scalar("SELECT pg_try_advisory_xact_lock(%s, %s)", int(Lock.JOB), job.pk):
-                continue
-            still = Job.objects.filter(pk=job.pk, state__in=ACTIVE)
-            if job.cancelling:
-                still.update(state=State.CANCELLED, finished_at=timezone.now())
-            elif job.queue and job.attempts < MAX_ATTEMPTS:
-                still.update(state=State.QUEUED, sent_at=None)
-            else:
-                with translation.override(job.language):
-                    error = _("The process that was running it stopped.")
-                still.update(state=State.FAILED, error=error, finished_at=timezone.now())
+            if try_lock_until_commit(Lock.JOB, job.pk):
+                _release(job)
+
+
+def _release(job: Job) -> None:
+    still_active = Job.objects.filter(pk=job.pk, state__in=ACTIVE)
+    if job.cancelling:
+        still_active.update(state=State.CANCELLED, finished_at=timezone.now())
+    elif job.queue and job.attempts < MAX_ATTEMPTS:
+        still_active.update(state=State.QUEUED, sent_at=None)
+    else:
+        with translation.override(job.language):
+            error = _("The process that was running it stopped.")
+        still_active.update(state=State.FAILED, error=error, finished_at=timezone.now())
 
 
 def sweep() -> None:

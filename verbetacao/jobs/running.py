@@ -7,8 +7,9 @@ import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Generic
 
+import msgspec
 from django.db import InterfaceError, connection
 from django.db.models import F, TextField, Value
 from django.db.models.functions import Concat
@@ -17,11 +18,11 @@ from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 from tqdm import tqdm
 
-from verbetacao.core.db.locks import Lock
+from verbetacao.core.db.locks import Lock, try_lock
 from verbetacao.core.db.queries import scalar
 from verbetacao.core.errors import UserError
 from verbetacao.jobs import queueing
-from verbetacao.jobs.kinds import KINDS
+from verbetacao.jobs.kinds import Arguments, Event, JobKind, Result, all_kinds, followers_of
 from verbetacao.jobs.models import Job, State
 
 logger = logging.getLogger(__name__)
@@ -39,7 +40,7 @@ class Run:
 
     job: Job
     watcher: Watcher | None = None
-    following: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
+    following: list[tuple[JobKind[Any, Any], Any]] = field(default_factory=list)  # with their arguments
     updated_at: float = 0
 
     def progress(self, stage: str, done: float) -> None:
@@ -65,21 +66,31 @@ class Run:
         if self.watcher:
             tqdm.write(message, sys.stderr)
 
-    def report(self, result: dict[str, Any]) -> None:
+    def report(self, result: object) -> None:
         """Keep the result so far, for the job's page and for a later attempt."""
-        self.job.result = result
-        Job.objects.filter(pk=self.job.pk).update(result=result)
+        self.job.result = msgspec.to_builtins(result)
+        Job.objects.filter(pk=self.job.pk).update(result=self.job.result)
 
-    def then(self, kind: str, **arguments: Any) -> None:
+    @property
+    def in_worker(self) -> bool:
+        """And not in a command."""
+        return bool(self.job.queue)
+
+    def then(self, kind: JobKind[Arguments, Any], arguments: Arguments) -> None:
         """A command runs what follows itself, so that it is all done when the command ends."""
-        if self.job.queue:
-            self.hand_over(kind, **arguments)
+        if self.in_worker:
+            self.hand_over(kind, arguments)
         else:
             self.following.append((kind, arguments))
 
-    def hand_over(self, kind: str, **arguments: Any) -> None:
+    def hand_over(self, kind: JobKind[Arguments, Any], arguments: Arguments) -> None:
         """Leave a job for the workers, unless it is one at a time and one is under way."""
-        queueing.enqueue_unless_under_way(kind, self.job.user, **arguments)
+        queueing.enqueue_unless_under_way(kind, arguments, self.job.user)
+
+    def announce(self, event: Event) -> None:
+        """As `then`, for each job that follows the event."""
+        for kind in followers_of(event):
+            self.then(kind, kind.follows[event])
 
 
 def execute(job_id: int, watcher: Watcher | None = None) -> Run | None:
@@ -87,39 +98,41 @@ def execute(job_id: int, watcher: Watcher | None = None) -> Run | None:
 
     The lock lives as long as this connection. A process that loses one loses the other, and can write no more.
     """
-    if not scalar("SELECT pg_try_advisory_lock(%s, %s)", int(Lock.JOB), job_id):
-        return None
-    try:
-        # So that the lock of a machine that lost power is freed in minutes, not hours.
-        scalar(
-            "SELECT set_config('tcp_keepalives_idle', '60', false), set_config('tcp_keepalives_interval', '10', false)"
-        )
-        claimed = Job.objects.filter(pk=job_id, state=State.QUEUED).update(
-            state=State.RUNNING,
-            attempts=F("attempts") + 1,
-            worker=f"{socket.gethostname()}:{os.getpid()}",
-            started_at=timezone.now(),
-            stage="",
-            done=0,
-        )
-        if not claimed:
+    with try_lock(Lock.JOB, job_id) as locked:
+        if not locked or not _claim(job_id):
             return None
         run = Run(Job.objects.select_related("user").get(pk=job_id), watcher)
         with translation.override(run.job.language):
             _perform(run)
         return run
-    finally:
-        if connection.is_usable():
-            scalar("SELECT pg_advisory_unlock(%s, %s)", int(Lock.JOB), job_id)
+
+
+def _claim(job_id: int) -> bool:
+    # So that the lock of a machine that lost power is freed in minutes, not hours.
+    scalar("SELECT set_config('tcp_keepalives_idle', '60', false), set_config('tcp_keepalives_interval', '10', false)")
+    claimed = Job.objects.filter(pk=job_id, state=State.QUEUED).update(
+        state=State.RUNNING,
+        attempts=F("attempts") + 1,
+        worker=f"{socket.gethostname()}:{os.getpid()}",
+        started_at=timezone.now(),
+        stage="",
+        done=0,
+    )
+    return bool(claimed)
 
 
 def _perform(run: Run) -> None:
     job = run.job
     session = connection.connection
+    changed_fields = ["state", "result", "error", "finished_at"]
     try:
-        job.result = import_string(KINDS[job.kind].function)(run, **job.arguments)
+        kind = all_kinds()[job.kind]
+        function = import_string(kind.function)
+        result = function(run, msgspec.convert(job.arguments, kind.arguments))
+        job.result = msgspec.to_builtins(result)
         job.state = State.DONE
         job.done = 1
+        changed_fields.append("done")
     except (CancelledError, KeyboardInterrupt):
         job.state = State.CANCELLED
     except (UserError, OSError) as error:
@@ -133,10 +146,16 @@ def _perform(run: Run) -> None:
         job.state = State.FAILED
         job.error = _("An unexpected error stopped it (%s). The server's log has the details.") % type(error).__name__
     job.finished_at = timezone.now()
-    job.save(update_fields=["state", "result", "error", "finished_at", *(["done"] if job.state == State.DONE else [])])
+    job.save(update_fields=changed_fields)
 
 
-def run_here(kind: str, **arguments: Any) -> Job:
+@dataclass(frozen=True)
+class Finished(Generic[Result]):
+    job: Job
+    result: Result
+
+
+def run_here(kind: JobKind[Arguments, Result], arguments: Arguments) -> Finished[Result]:
     """For commands: run a job, and those that follow it, in this process. Raises unless it gets done."""
     job = queueing.create(kind, arguments, queue="")
     with tqdm(total=1, disable=None, leave=False, bar_format="{desc} {percentage:3.0f}% {bar} {elapsed}") as bar:
@@ -146,8 +165,10 @@ def run_here(kind: str, **arguments: Any) -> Job:
             bar.set_description_str(_(stage))
 
         run = execute(job.pk, show)
-    if run is None or run.job.state != State.DONE:
-        raise UserError((run and run.job.error) or _("The job was cancelled."))
-    for following, its_arguments in run.following:
-        run_here(following, **its_arguments)
-    return run.job
+    if run and run.job.state == State.FAILED:
+        raise UserError(run.job.error)
+    if not run or run.job.state != State.DONE:
+        raise UserError(_("The job was cancelled."))
+    for next_kind, next_arguments in run.following:
+        run_here(next_kind, next_arguments)
+    return Finished(run.job, msgspec.convert(run.job.result, kind.result))

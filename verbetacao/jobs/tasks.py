@@ -24,9 +24,8 @@ def run_job(job_id: int) -> None:
 
 @app.task(name="start_job")
 def start_job(kind: str, **arguments: Any) -> None:
-    """For schedules. Beat can fire twice, and then the second finds the first under way."""
     close_old_connections()
-    queueing.enqueue_unless_under_way(kind, **arguments)
+    schedules.start(kind, arguments)
 
 
 @app.task(name="sweep")

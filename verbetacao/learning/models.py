@@ -5,6 +5,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from verbetacao.core.db.queries import Singleton
+from verbetacao.corpus.header import Header, HeaderField
 from verbetacao.corpus.models import Acordao
 from verbetacao.hierarchy.models import Hierarchy
 
@@ -84,7 +85,7 @@ class Suggestion(models.Model):
     acordao_version = models.IntegerField()
     model = models.ForeignKey(ModelVersion, models.PROTECT)
     ranked = models.JSONField()  # [verbete, probability]
-    header = models.JSONField()  # [verbete, qualifies]
+    header: "models.Field[Header, Header]" = HeaderField()
     category_ids = ArrayField(models.IntegerField(), default=list)
     categories = models.JSONField(default=list)  # [category, probability]
     deep = models.BooleanField(default=False)  # the transformer had a say

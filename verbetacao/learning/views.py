@@ -12,9 +12,11 @@ from verbetacao.accounts.access import SignedInRequest, for_admins
 from verbetacao.core.charts import lines
 from verbetacao.core.web import page_of, posted
 from verbetacao.corpus.vocabulary import current_vocabulary
+from verbetacao.jobs.kinds import Nothing
 from verbetacao.jobs.models import ACTIVE, Job
 from verbetacao.jobs.queueing import enqueue
 from verbetacao.learning.forms import ScheduleForm
+from verbetacao.learning.jobs import AUDIT, LEARN_CATEGORIES, TRAIN, TrainingArguments
 from verbetacao.learning.models import ModelVersion, Policy
 from verbetacao.learning.training import promotion
 from verbetacao.learning.training.schedule import Schedule, changes_since_training
@@ -85,13 +87,13 @@ def version(request: SignedInRequest, version_id: int) -> HttpResponse:
 @for_admins
 @require_POST
 def train(request: SignedInRequest) -> HttpResponse:
-    return redirect(enqueue("train", request.user))
+    return redirect(enqueue(TRAIN, TrainingArguments(), request.user))
 
 
 @for_admins
 @require_POST
 def audit(request: SignedInRequest) -> HttpResponse:
-    return redirect(enqueue("audit", request.user))
+    return redirect(enqueue(AUDIT, Nothing(), request.user))
 
 
 @for_admins
@@ -99,7 +101,7 @@ def audit(request: SignedInRequest) -> HttpResponse:
 def choose(request: SignedInRequest, version_id: int) -> HttpResponse:
     found = get_object_or_404(ModelVersion, pk=version_id)
     promotion.choose(found.pk)
-    enqueue("categories", request.user)
+    enqueue(LEARN_CATEGORIES, Nothing(), request.user)
     messages.success(request, _("%s is now in service.") % found)
     return redirect("models")
 

@@ -22,7 +22,7 @@ STARTING_SECONDS = 120
 NICENESS = {"worker": 5, "trainer": 10, "gpu": 10}
 
 
-def supervise(port: int, announce: Callable[[], None], warn: Callable[[str], None]) -> None:
+def supervise(port: int, log_changes: Callable[[], None], warn: Callable[[str], None]) -> None:
     """Returns on Ctrl-C, with everything stopped."""
     daemons = {name: Daemon(f"service-{name}") for name in services.available()}
     try:
@@ -33,7 +33,7 @@ def supervise(port: int, announce: Callable[[], None], warn: Callable[[str], Non
         stop(list(daemons.values()))  # left behind, if the last `up` was killed
         _check_free(port)
         try:
-            _keep_running(daemons, port, announce, warn)
+            _keep_running(daemons, port, log_changes, warn)
         except KeyboardInterrupt:
             pass
         finally:
@@ -41,7 +41,7 @@ def supervise(port: int, announce: Callable[[], None], warn: Callable[[str], Non
 
 
 def _keep_running(
-    daemons: dict[str, Daemon], port: int, announce: Callable[[], None], warn: Callable[[str], None]
+    daemons: dict[str, Daemon], port: int, log_changes: Callable[[], None], warn: Callable[[str], None]
 ) -> NoReturn:
     def start(name: str) -> None:
         daemons[name].start(services.command(name, f"{HOST}:{port}"))
@@ -59,7 +59,7 @@ def _keep_running(
         if stopped or time.monotonic() > deadline:
             raise UserError(f"The site did not start ({', '.join(stopped) or 'timed out'}). See the messages above.")
         time.sleep(0.2)
-    announce()
+    log_changes()
     connection.close()
     while True:
         time.sleep(2)

@@ -21,8 +21,7 @@ def warm_up() -> None:
         engine.explain(document, [verbete for verbete, _ in engine.propose([document])[0].ranked])
     with suppress(Error):
         autocomplete.complete("registro", current_vocabulary())
-        if hierarchy := placement.serving():
-            hierarchy.members(0, current_vocabulary())
+        placement.serving_categories(current_vocabulary()).verbetes_in(0)  # places every verbete
         header_matrix.current()
         duplicates.pending()
     connection.close()

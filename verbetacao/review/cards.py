@@ -1,203 +1,153 @@
-"""Everything that the editor's screen shows about one decision, as JSON."""
+"""The card that the editor's screen shows for one decision, and what the model adds to it."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from dataclasses import dataclass, field
 
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from classifier.records import Verdicts
-from ontology.headers.grammar import write
 from ontology.text.paragraphs import paragraphed
-from verbetacao.corpus.models import Acordao, Entry, tidy
-from verbetacao.corpus.vocabulary import Vocabulary, current_vocabulary
-from verbetacao.hierarchy import placement
-from verbetacao.hierarchy.placement import Placement
+from verbetacao.corpus.header import Header
+from verbetacao.corpus.models import Acordao
 from verbetacao.learning.models import Doubt, Suggestion
 from verbetacao.learning.suggesting import serving
-from verbetacao.learning.suggesting.evidence import grounds
 from verbetacao.learning.suggesting.serving import Engine, Proposal
 from verbetacao.learning.training.doubts import RIVAL
 from verbetacao.learning.training.examples import document_of
 from verbetacao.review import pasting
+from verbetacao.review.answers import Card, Comment, Details, NamedCategory, Suggestions, Twin
+from verbetacao.review.presenting import Listed, Presenter
 
-SHOWN = 14
-WORTH_SHOWING = 0.25
-EXCERPT = 260
-Json = dict[str, Any]
-
-
-def led_to(label: str, hierarchy: Placement | None) -> list[int]:
-    """Every verbete comes to the screen with its categories, so that those shown never wait for the server."""
-    return sorted(hierarchy.of_label(label)) if hierarchy else []
+SHOWN = 14  # suggestions
+SHOWN_BESIDE_APPROVED = 7
 
 
-def entries(header: Iterable[Entry], vocabulary: Vocabulary, hierarchy: Placement | None) -> list[Json]:
-    return [
-        {
-            "id": entry.verbete,
-            "label": vocabulary.label(entry.verbete),
-            "qualifies": entry.qualifies,
-            "typed": entry.typed,
-            "categories": led_to(vocabulary.label(entry.verbete), hierarchy),
-        }
-        for entry in header
+@dataclass
+class _Advice:
+    """What the model has to say of a decision."""
+
+    header: Header  # to start from
+    proposed: list[int] = field(default_factory=list)
+    suggestions: Suggestions = field(default_factory=Suggestions)
+    notice: str = ""
+
+
+def card(acordao: Acordao, held_by: str = "") -> Card:
+    """The decision may be an unsaved one, made from pasted text."""
+    engine = _engine_if_any()
+    presenter = Presenter.of(engine.vocabulary) if engine else Presenter.current()
+    categories = presenter.categories
+    advice = _advice(engine, presenter, acordao)
+    is_pasted = acordao.pk is None
+    day = date_format(acordao.data, "SHORT_DATE_FORMAT") if acordao.data else ""
+    return Card(
+        **vars(advice.suggestions),
+        uuid=None if is_pasted else acordao.uuid,
+        version=acordao.version,
+        title=_("Pasted ementa") if is_pasted else str(acordao),
+        details=Details(acordao.orgao, acordao.relator, day, acordao.link),
+        # Pasted text comes back with the approval, to be saved as it was.
+        ementa=acordao.ementa if is_pasted else paragraphed(acordao.ementa),
+        secret=acordao.secret,
+        hidden=acordao.withdrawn or acordao.held,
+        approved=acordao.approved,
+        twin=_twin(acordao) if is_pasted else None,
+        held_by=held_by,
+        flags=[] if is_pasted else _comments(acordao),
+        header=presenter.header(advice.header),
+        proposed=advice.proposed,
+        # One that was sent back to review keeps its verdicts, and the model may propose against them.
+        rejected=[verbete_id for verbete_id in acordao.rejected_ids if verbete_id not in advice.proposed],
+        all_categories=[NamedCategory(category_id, name) for category_id, name in categories.alphabetical()],
+        verdicts=categories.current_verdicts(acordao.category_verdicts),
+        model=engine.version.pk if engine else None,
+        notice=advice.notice,
+    )
+
+
+def reranked(acordao: Acordao, verdicts: Verdicts) -> Suggestions:
+    """Given what the editor has accepted and rejected so far."""
+    engine = _engine_if_any()
+    if not engine:
+        return Suggestions()
+    proposal = engine.rerank(document_of(acordao), verdicts)
+    listed = [*proposal.ranked[:SHOWN], *((verbete_id, None) for verbete_id in verdicts.accepted)]
+    return Presenter.of(engine.vocabulary).suggestions(engine, acordao, listed, proposal)
+
+
+def _engine_if_any() -> Engine | None:
+    try:
+        return serving.engine()
+    except serving.NoModelError:
+        return None
+
+
+def _twin(pasted: Acordao) -> Twin | None:
+    twin = pasting.twin_of(pasted)
+    return Twin(str(twin), twin.get_absolute_url(), twin.hidden) if twin else None
+
+
+def _comments(acordao: Acordao) -> list[Comment]:
+    open_flags = acordao.flags.filter(closed_at=None).select_related("author")
+    return [Comment(str(flag.author), flag.comment) for flag in open_flags]
+
+
+def _advice(engine: Engine | None, presenter: Presenter, acordao: Acordao) -> _Advice:
+    if not engine:
+        notice = _("There is no trained model yet, so nothing is suggested. You can still write the header.")
+        return _Advice(acordao.header, notice=notice)
+    advice = _second_look(engine, presenter, acordao) if acordao.approved else _first_look(engine, presenter, acordao)
+    if engine.version.knows_little:
+        advice.notice = _("The model still knows little. It improves as headers are approved and it is retrained.")
+    return advice
+
+
+def _first_look(engine: Engine, presenter: Presenter, acordao: Acordao) -> _Advice:
+    proposal = _stored_with_transformer(engine, acordao)
+    if not proposal:
+        [proposal] = engine.propose([document_of(acordao)])
+    proposed = proposal.header.verbete_ids
+    listed = [
+        (verbete_id, probability)
+        for place, (verbete_id, probability) in enumerate(proposal.ranked)
+        if place < SHOWN or verbete_id in proposed
     ]
+    return _Advice(proposal.header, proposed, presenter.suggestions(engine, acordao, listed, proposal))
 
 
-def _suggestions(engine: Engine, acordao: Acordao, ranked: Sequence[tuple[int, float | None]]) -> Json:
-    vocabulary = engine.vocabulary
-    start = acordao.body_start
-    hierarchy = engine.categoriser.hierarchy if engine.categoriser else None
-    evidence = grounds(engine, document_of(acordao), [verbete for verbete, _p in ranked], besides=acordao.pk)
-    similar = {each.pk: each for found in evidence.values() for each in found.similar}
-    return {
-        "suggestions": [
-            {
-                "id": verbete,
-                "label": vocabulary.label(verbete),
-                "note": vocabulary.verbetes[verbete].note,
-                "probability": probability,
-                "categories": led_to(vocabulary.label(verbete), hierarchy),
-                "passages": [(first + start, last + start) for first, last in evidence[verbete].passages],
-                "similar": [each.pk for each in evidence[verbete].similar],
-            }
-            for verbete, probability in ranked
-        ],
-        "similar": {
-            pk: {
-                "title": str(each),
-                "url": f"/acordaos/{each.uuid}/",
-                "header": write(vocabulary.groups(each.header)),
-                "excerpt": each.body if len(each.body) <= EXCERPT else each.body[:EXCERPT].rpartition(" ")[0] + " …",
-            }
-            for pk, each in similar.items()
-        },
-    }
-
-
-def _likely_categories(proposal: Proposal) -> Json:
-    """Every category's chance. The likely ones are listed, but only a verbete or the editor ticks one."""
-    return {
-        "category_chances": dict(proposal.categories),
-        "likely_categories": [category for category, chance in proposal.categories if chance >= WORTH_SHOWING],
-    }
-
-
-def _refined(engine: Engine, acordao: Acordao) -> Proposal | None:
-    """What the transformer has made of it, if that is up to date. Otherwise asking the CPU part is quicker and fresher."""
+def _stored_with_transformer(engine: Engine, acordao: Acordao) -> Proposal | None:
+    """If it is up to date. Otherwise asking the model without its transformer is quicker and fresher."""
     if not engine.version.transformer_folder or not acordao.pk:
         return None
     stored = Suggestion.objects.filter(
         acordao=acordao, acordao_version=acordao.version, model=engine.version, deep=True
     ).first()
-    known = engine.categoriser.hierarchy.tree.categories.keys() if engine.categoriser else set()
-    if (
-        not stored
-        or dict(stored.categories).keys() != known
-        or not dict(stored.ranked).keys() <= engine.vocabulary.offered.keys()
-    ):
+    if not stored:
         return None
-    return Proposal(stored.ranked, [engine.vocabulary.entry(*place) for place in stored.header], stored.categories)
+    category_ids = engine.categoriser.hierarchy.names.keys() if engine.categoriser else set()
+    has_same_categories = dict(stored.categories).keys() == category_ids
+    has_offered_verbetes = dict(stored.ranked).keys() <= engine.vocabulary.offered.keys()
+    if not (has_same_categories and has_offered_verbetes):
+        return None
+    header = Header(engine.vocabulary.new_entry(entry.verbete_id, entry.qualifies) for entry in stored.header)
+    return Proposal(stored.ranked, header, stored.categories)
 
 
-def _second_look(engine: Engine, acordao: Acordao, proposal: Proposal) -> tuple[list[tuple[int, float | None]], str]:
-    """What to list for an approved decision, and what to say of it."""
-    own = acordao.verbete_ids
-    vocabulary = engine.vocabulary
-    doubt = Doubt.objects.filter(acordao=acordao).first()
-    if not doubt:
-        return [*((verbete, None) for verbete in own), *proposal.ranked[: SHOWN // 2]], ""
-    # The model in service has learned this very header, so it is the one that had not that is worth hearing.
-    blind = {
-        now: chance
-        for verbete, chance in doubt.ranked
-        for now in vocabulary.resolve(verbete)
-        if now in vocabulary.offered
-    }
-    others = [pair for pair in blind.items() if pair[0] not in own][: SHOWN // 2]
-    notice = ""
-    if others and others[0][1] >= RIVAL:
-        notice = _("Without having seen this header, the model would have put “%s” in it.") % vocabulary.label(
-            others[0][0]
-        )
-    return [*((verbete, blind.get(verbete, 0)) for verbete in own), *others], notice
-
-
-def card(acordao: Acordao, held_by: str = "") -> Json:
-    """The decision may be an unsaved one, made from pasted text."""
-    hierarchy = placement.serving()
-    twin = None if acordao.pk else pasting.twin_of(acordao)
-    found: Json = {
-        "uuid": acordao.uuid if acordao.pk else None,
-        "version": acordao.version,
-        "title": str(acordao) if acordao.pk else _("Pasted ementa"),
-        "details": {
-            "orgao": acordao.orgao,
-            "relator": acordao.relator,
-            "data": date_format(acordao.data, "SHORT_DATE_FORMAT") if acordao.data else "",
-            "link": acordao.link,
-        },
-        "secret": acordao.secret,
-        "hidden": acordao.withdrawn or acordao.held,
-        "twin": twin and {"title": str(twin), "url": twin.get_absolute_url(), "hidden": twin.hidden},
-        "approved": bool(acordao.provenance),
-        # Pasted text comes back with the approval, to be saved as it was.
-        "ementa": paragraphed(acordao.ementa) if acordao.pk else acordao.ementa,
-        "held_by": held_by,
-        "flags": [
-            {"author": str(flag.author), "comment": flag.comment}
-            for flag in (acordao.flags.filter(closed_at=None).select_related("author") if acordao.pk else ())
-        ],
-        "rejected": acordao.rejected_ids,
-        "all_categories": [{"id": number, "name": name} for number, name in hierarchy.tree.by_name()]
-        if hierarchy
-        else [],
-        "verdicts": hierarchy.verdicts(acordao.category_verdicts) if hierarchy else {},
-    }
-    try:
-        engine = serving.engine()
-    except serving.NoModelError:
-        notice = _("There is no trained model yet, so nothing is suggested. You can still write the header.")
-        written = entries(tidy(acordao.entries), current_vocabulary(), hierarchy)
-        return found | {
-            "model": None,
-            "notice": notice,
-            "header": written,
-            "proposed": [],
-            "suggestions": [],
-            "similar": {},
-        }
-
-    notice = ""
-    if acordao.provenance:
-        proposal = engine.rerank(document_of(acordao), Verdicts(acordao.verbete_ids, acordao.rejected_ids))
-        ranked, notice = _second_look(engine, acordao, proposal)
-        header = tidy(acordao.entries)
-        proposed = []
+def _second_look(engine: Engine, presenter: Presenter, acordao: Acordao) -> _Advice:
+    """For an approved decision: its own verbetes, and then the likeliest of the others."""
+    own_ids = acordao.verbete_ids
+    proposal = engine.rerank(document_of(acordao), Verdicts(own_ids, acordao.rejected_ids))
+    advice = _Advice(acordao.header)
+    listed: Listed
+    if doubt := Doubt.objects.filter(acordao=acordao).first():
+        # The model in service has learned this very header, so it is the one that had not that is worth hearing.
+        chances = dict(engine.vocabulary.current_ranking(doubt.ranked))
+        other_ids = [verbete_id for verbete_id in chances if verbete_id not in own_ids][:SHOWN_BESIDE_APPROVED]
+        listed = [(verbete_id, chances.get(verbete_id, 0)) for verbete_id in own_ids + other_ids]
+        if other_ids and chances[other_ids[0]] >= RIVAL:
+            label = engine.vocabulary.label(other_ids[0])
+            advice.notice = _("Without having seen this header, the model would have put “%s” in it.") % label
     else:
-        proposal = _refined(engine, acordao) or engine.propose([document_of(acordao)])[0]
-        header = proposal.header
-        proposed = list(proposal.proposed)
-        ranked = [pair for place, pair in enumerate(proposal.ranked) if place < SHOWN or pair[0] in proposed]
-    if engine.version.knows_little:
-        notice = _("The model still knows little. It improves as headers are approved and it is retrained.")
-    found |= {
-        "model": engine.version.pk,
-        "notice": notice,
-        "header": entries(header, engine.vocabulary, hierarchy),
-        "proposed": proposed,
-        # One that was sent back to review keeps its verdicts, and the model may propose against them.
-        "rejected": [verbete for verbete in acordao.rejected_ids if verbete not in proposed],
-    }
-    return found | _suggestions(engine, acordao, ranked) | _likely_categories(proposal)
-
-
-def reranked(acordao: Acordao, verdicts: Verdicts) -> Json:
-    try:
-        engine = serving.engine()
-    except serving.NoModelError:
-        return {"suggestions": [], "similar": {}}
-    proposal = engine.rerank(document_of(acordao), verdicts)
-    ranked = [*proposal.ranked[:SHOWN], *((verbete, None) for verbete in verdicts.accepted)]
-    return _suggestions(engine, acordao, ranked) | _likely_categories(proposal)
+        listed = [*((verbete_id, None) for verbete_id in own_ids), *proposal.ranked[:SHOWN_BESIDE_APPROVED]]
+    advice.suggestions = presenter.suggestions(engine, acordao, listed, proposal)
+    return advice

@@ -1,6 +1,6 @@
 """How the reviewing is going."""
 
-from datetime import timedelta
+from datetime import datetime, time, timedelta
 from typing import Any
 
 from django.db.models import Aggregate, Count, F, FloatField, Q, QuerySet, Sum
@@ -36,28 +36,34 @@ FIGURES = {
 }
 
 
-def by(field: str, approvals: QuerySet[Approval]) -> dict[Any, dict[str, Any]]:
+Figures = dict[str, Any]  # a value for each of `FIGURES`
+
+
+def _figures_by(field: str, approvals: QuerySet[Approval]) -> dict[Any, Figures]:
     return {row[field]: row for row in approvals.values(field).annotate(**FIGURES).order_by("-decisions")}
 
 
 def figures() -> dict[str, Any]:
-    days = [timezone.localdate() - timedelta(back) for back in reversed(range(DAYS))]
-    start = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0) - timedelta(DAYS - 1)
+    """The page's context."""
+    days = [timezone.localdate() - timedelta(ago) for ago in reversed(range(DAYS))]
+    start = datetime.combine(days[0], time(), timezone.get_current_timezone())
     recent = Approval.objects.filter(at__gte=start)
-    daily = dict(
-        recent.annotate(day=TruncDate("at"))
-        .values("day")
-        .annotate(count=FIGURES["decisions"])
-        .values_list("day", "count")
-    )
-    editors = by("user", recent)
-    names = User.objects.in_bulk(editors)
-    models = [(_("Model %d") % model if model else _("No model"), row) for model, row in by("model", recent).items()]
+
+    by_day = recent.annotate(day=TruncDate("at")).values("day").annotate(count=FIGURES["decisions"])
+    daily = dict(by_day.values_list("day", "count"))
+    chart = bars(_("Decisions reviewed each day"), {date_format(day, "j M"): daily.get(day, 0) for day in days})
+
+    by_user = _figures_by("user", recent)
+    users = User.objects.in_bulk(by_user)
+    editors = [(users[user_id], row) for user_id, row in by_user.items()]
+    models = [(_model_name(model_id), row) for model_id, row in _figures_by("model", recent).items()]
     return recent.aggregate(**FIGURES) | {
         "backlog": Acordao.objects.filter(PENDING).count(),
         "a_day": sum(daily.values()) / len(daily) if daily else None,
-        "charts": [
-            bars(_("Decisions reviewed each day"), {date_format(day, "j M"): daily.get(day, 0) for day in days})
-        ],
-        "tables": [(_("By editor"), [(names[user], row) for user, row in editors.items()]), (_("By model"), models)],
+        "charts": [chart],
+        "tables": [(_("By editor"), editors), (_("By model"), models)],
     }
+
+
+def _model_name(model_id: int | None) -> str:
+    return _("Model %d") % model_id if model_id else _("No model")

@@ -1,6 +1,7 @@
 """Keep two editors off one decision. Leases only steer the queues; what prevents a lost edit is the version check."""
 
 from datetime import timedelta
+from uuid import UUID
 
 from django.db import connection
 from django.db.models import QuerySet
@@ -31,13 +32,13 @@ def of_others(user: User) -> QuerySet[Lease]:
     return Lease.objects.filter(expires_at__gte=timezone.now()).exclude(user=user)
 
 
-def holder(acordao_id: int, user: User) -> str:
-    """Takes the lease if it can, and otherwise names who has it."""
+def take_or_name_holder(acordao_id: int, user: User) -> str:
+    """Empty if the lease is this user's afterwards."""
     if take(acordao_id, user):
         return ""
     lease = Lease.objects.select_related("user").filter(pk=acordao_id).first()
     return str(lease.user) if lease else ""
 
 
-def release(user: User, **acordao: object) -> None:
-    Lease.objects.filter(user=user, **acordao).delete()
+def release(uuid: UUID, user: User) -> None:
+    Lease.objects.filter(user=user, acordao__uuid=uuid).delete()

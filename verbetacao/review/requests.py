@@ -1,95 +1,118 @@
-"""What the editor's screen sends."""
+"""What the editor's screen sends. Each field's limits are checked as the request is read."""
 
-from typing import Any
+from dataclasses import MISSING, dataclass, field
+from datetime import date, datetime
+from typing import Any, TypeVar
+from uuid import UUID
 
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
-from rest_framework import serializers
+from rest_framework_dataclasses.serializers import DataclassSerializer
 
-from ontology.text.cleaning import one_line
 from verbetacao.core.errors import UserError
 from verbetacao.core.web import json_body
 from verbetacao.corpus.models import MAX_EMENTA, MAX_HEADER, MAX_LABEL
 from verbetacao.imports.reading.records import MAX_FIELD
 
+Sent = TypeVar("Sent")
 MAX_SKIPPED = 5000
-Serializer = serializers.Serializer[None]
+MAX_ID = 2**31 - 1
 
 
-def _ids(most: int = 4 * MAX_HEADER) -> serializers.ListField:
-    return serializers.ListField(
-        child=serializers.IntegerField(min_value=1, max_value=2**31 - 1), max_length=most, default=list
-    )
+def _limited(default: Any = MISSING, **limits: Any) -> Any:
+    """A field whose limits are the arguments of Django REST framework's field for its type."""
+    return field(default=default, metadata={"serializer_kwargs": limits})
 
 
-class PastedDetails(Serializer):
-    tribunal = serializers.CharField(allow_blank=True, max_length=MAX_FIELD, default="")
-    processo = serializers.CharField(allow_blank=True, max_length=MAX_FIELD, default="")
-    day = serializers.DateField(allow_null=True, default=None)
+def _optional_text(longest: int) -> Any:
+    return _limited("", max_length=longest, allow_blank=True)
 
 
-class Subject(Serializer):
+def _optional_id() -> Any:
+    return _limited(None, min_value=1, max_value=MAX_ID)
+
+
+def _verbete_ids() -> Any:
+    limits = {"max_length": 4 * MAX_HEADER, "child_kwargs": {"min_value": 1, "max_value": MAX_ID}}
+    return field(default_factory=list, metadata={"serializer_kwargs": limits})
+
+
+@dataclass(frozen=True, kw_only=True)
+class PastedDetails:
+    tribunal: str = _optional_text(MAX_FIELD)
+    processo: str = _optional_text(MAX_FIELD)
+    day: date | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Subject:
     """A stored decision, or pasted text."""
 
-    uuid = serializers.UUIDField(required=False, allow_null=True)
-    text = serializers.CharField(required=False, allow_blank=True, max_length=MAX_EMENTA + 1)
-    details = PastedDetails(required=False)
+    uuid: UUID | None = None
+    text: str | None = _limited(None, max_length=MAX_EMENTA + 1, allow_blank=True)
+    details: PastedDetails = field(default_factory=PastedDetails)
 
 
-class Place(Serializer):
+@dataclass(frozen=True, kw_only=True)
+class Place:
     """Where the editor is."""
 
-    query = serializers.CharField(allow_blank=True, max_length=4000, default="")
-    since = serializers.DateTimeField()
-    skipped = serializers.ListField(child=serializers.UUIDField(), max_length=MAX_SKIPPED, default=list)
+    query: str = _optional_text(4000)  # of the screen's address, which names the queue and its filters
+    since: datetime
+    skipped: list[UUID] = field(default_factory=list, metadata={"serializer_kwargs": {"max_length": MAX_SKIPPED}})
 
 
+@dataclass(frozen=True, kw_only=True)
 class Move(Subject):
     """Leave one decision, and open the given one or else the queue's next."""
 
-    leaving = serializers.UUIDField(required=False, allow_null=True)
-    place = Place()
+    leaving: UUID | None = None
+    place: Place
 
 
+@dataclass(frozen=True, kw_only=True)
 class Rerank(Subject):
-    accepted = _ids()
-    rejected = _ids()
+    accepted: list[int] = _verbete_ids()
+    rejected: list[int] = _verbete_ids()
 
 
-class HeaderEntry(Serializer):
-    id = serializers.IntegerField(min_value=1, required=False, allow_null=True)
-    label = serializers.CharField(max_length=MAX_LABEL)  # type: ignore[assignment]
-    qualifies = serializers.BooleanField(default=False)
-
-    def validate_label(self, label: str) -> str:
-        return one_line(label)
+@dataclass(frozen=True, kw_only=True)
+class SubmittedEntry:
+    id: int | None = _optional_id()  # none for a verbete that the editor has just typed
+    label: str = _limited(max_length=MAX_LABEL)
+    qualifies: bool = False
 
 
-class Submitted(Serializer):
-    id = serializers.UUIDField()
-    version = serializers.IntegerField(min_value=0, max_value=2**31 - 1)
-    header = serializers.ListField(child=HeaderEntry(), max_length=MAX_HEADER)
-    rejected = _ids()
-    proposed = _ids()
-    categories = serializers.DictField(child=serializers.BooleanField(), default=dict)
-    shown_categories = serializers.ListField(child=serializers.IntegerField(), max_length=1000, required=False)
-    model = serializers.IntegerField(min_value=1, max_value=2**31, allow_null=True, default=None)
-    seconds = serializers.FloatField(min_value=0, default=0)
+@dataclass(frozen=True, kw_only=True)
+class Submission:
+    """An editor's work on one decision, as it stood on the screen."""
+
+    id: UUID  # made by the browser, so that sending it twice counts once
+    version: int = _limited(min_value=0, max_value=MAX_ID)  # of the decision, when it was opened
+    header: list[SubmittedEntry] = _limited(max_length=MAX_HEADER)
+    rejected: list[int] = _verbete_ids()
+    proposed: list[int] = _verbete_ids()
+    categories: dict[str, bool] = field(default_factory=dict)  # every verdict on screen; they replace those stored
+    shown_categories: list[int] | None = _limited(None, max_length=1000)  # those that it said would be published
+    model: int | None = _optional_id()
+    seconds: float = _limited(0, min_value=0)
 
 
+@dataclass(frozen=True, kw_only=True)
 class Approve(Subject):
-    submission = Submitted()
-    place = Place(required=False)
+    submission: Submission
+    place: Place | None = None
 
 
-class Flagged(Serializer):
-    uuid = serializers.UUIDField()
-    comment = serializers.CharField(max_length=2000)
-    colleague = serializers.IntegerField(min_value=1, max_value=2**31, allow_null=True, default=None)
+@dataclass(frozen=True, kw_only=True)
+class Flagged:
+    uuid: UUID
+    comment: str = _limited(max_length=2000)
+    colleague: int | None = _optional_id()
 
 
-def read(kind: type[Serializer], request: HttpRequest) -> dict[str, Any]:
-    sent = kind(data=json_body(request))
-    if not sent.is_valid():
-        raise UserError(_("Something that was sent is missing or too long (%s).") % ", ".join(sent.errors))
-    return dict(sent.validated_data)
+def read(kind: type[Sent], request: HttpRequest) -> Sent:
+    serializer: DataclassSerializer[Any] = DataclassSerializer(dataclass=kind, data=json_body(request))
+    if not serializer.is_valid():
+        raise UserError(_("Something that was sent is missing or too long (%s).") % ", ".join(serializer.errors))
+    return serializer.validated_data

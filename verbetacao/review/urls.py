@@ -1,6 +1,6 @@
 from django.urls import path
 
-from verbetacao.review import endpoints, views
+from verbetacao.review import endpoints, typing_endpoints, views
 
 CALLS = (
     endpoints.move,
@@ -9,8 +9,8 @@ CALLS = (
     endpoints.hold,
     endpoints.leave,
     endpoints.flag,
-    endpoints.complete,
-    endpoints.parse,
+    typing_endpoints.complete,
+    typing_endpoints.parse,
 )
 
 urlpatterns = [

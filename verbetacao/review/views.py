@@ -28,8 +28,8 @@ def home(request: SignedInRequest) -> HttpResponse:
     if request.user.is_editor:
         context |= {
             "pending": Acordao.objects.filter(PENDING).count(),
-            "flagged": Queue("flagged", request.user, {}, timezone.now(), []).members().count(),
-            "lapsed": Queue("lapsed", request.user, {}, timezone.now(), []).members().count(),
+            "flagged": Queue("flagged", request.user).members().count(),
+            "lapsed": Queue("lapsed", request.user).members().count(),
             "running": Job.objects.filter(state__in=ACTIVE).defer("log", "result")[:3],
         }
     if request.user.is_admin:
@@ -51,12 +51,12 @@ def workbench(request: SignedInRequest, uuid: UUID | None = None) -> HttpRespons
         "style": {"between": between, "qualifier": before_qualifier, "upper": upper},
     }
     queue = request.GET.get("queue", "newest")
-    hierarchy = placement.serving()
+    categories = placement.serving_categories(current_vocabulary())
     context = {
         "setup": setup,
         "queue": queue,
         "queues": {name: label for name, label in QUEUES.items() if name != "search" or name == queue},
-        "categories": hierarchy.tree.by_name() if hierarchy else [],
+        "categories": categories.alphabetical(),
         "kept": [
             (name, value) for name, value in request.GET.items() if name not in ("queue", "category", "paste") and value
         ],

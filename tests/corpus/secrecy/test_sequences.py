@@ -10,15 +10,14 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from docs.mirror import catch_up
 from tests.corpus.secrecy.outlets import outlets
-from tests.support import approve, paste, row, settle, undo
+from tests.support import approve, build_hierarchy, paste, row, settle, undo
 from verbetacao.catalog.export import Exporter
-from verbetacao.catalog.search import search
+from verbetacao.catalog.search import Filters, search
 from verbetacao.core.errors import UserError
 from verbetacao.corpus.corrections import correct
 from verbetacao.corpus.models import PUBLISHED, Acordao, Verbete
 from verbetacao.hierarchy import placement, versions
-from verbetacao.jobs.running import run_here
-from verbetacao.vocabulary import editing
+from verbetacao.vocabulary import editing, undoing
 
 # Each case has a name that no other has, in its text and in one of its labels.
 TEXTS = {
@@ -148,12 +147,12 @@ def test_no_sequence_leaks_a_sealed_text_or_puts_a_mirror_or_the_search_out_of_s
         def undo_merge(self, number):
             if edit := pick(self.edits, number):
                 with suppress(UserError):
-                    editing.undo(edit.pk, admin.user)
+                    undoing.undo(edit.pk, admin.user)
 
         @rule()
         def publish(self):
             with suppress(UserError):
-                run_here("hierarchy", parameters={"min_occurrences": 1})
+                build_hierarchy(min_occurrences=1)
                 versions.publish(placement.working().id)
 
         @invariant()
@@ -174,7 +173,7 @@ def test_no_sequence_leaks_a_sealed_text_or_puts_a_mirror_or_the_search_out_of_s
             catch_up(self.mirror, lambda path: api.get(path).json())
             assert self.mirror["acordaos"] == {item["uuid"]: item for item in items}
             for label in {label for item in items for label in item["verbetes"]}:
-                found = search(Acordao.objects.all(), {"q": f'"{label}"'}).values_list("uuid", flat=True)
+                found = search(Acordao.objects.all(), Filters(q=f'"{label}"')).values_list("uuid", flat=True)
                 assert {item["uuid"] for item in items if label in item["verbetes"]} <= set(map(str, found))
 
     # Shrinking a failure would take minutes, and its steps are printed either way.

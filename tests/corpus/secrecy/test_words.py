@@ -3,10 +3,9 @@
 import pytest
 
 from docs.mirror import catch_up
-from tests.support import approve, decision, edit_tree, exported, row, undo
+from tests.support import approve, build_hierarchy, decision, edit_tree, exported, import_verbetes, row, train, undo
 from verbetacao.corpus import spellings
 from verbetacao.hierarchy import placement, versions
-from verbetacao.jobs.running import run_here
 from verbetacao.vocabulary import editing
 
 LABEL = "Guarda de Zuleica"
@@ -69,7 +68,7 @@ def test_words_leave_the_published_hierarchy_and_its_names_with_their_last_publi
     demo, load, api, reader, leaks
 ):
     load(*(row(number, "Zuleica. Hipoteca" if number < 3 else "Zuleica") for number in range(1, 40)))
-    run_here("hierarchy", parameters={}, publish=True)
+    build_hierarchy(publish=True)
     (category,) = placement.published().of_label("Zuleica")
     (neighbour,) = placement.published().of_label("Penhora")
     if neighbour != category:
@@ -95,7 +94,7 @@ def test_a_model_trained_before_the_seal_gives_nothing_of_the_decision(demo, loa
     load(
         *(row(number, f"{LABEL}. Penhora", ementa=f"{text} Zuleica {number}.", processo=number) for number in (1, 2, 3))
     )
-    run_here("train")
+    train()
 
     def suggested():
         return api.post("/api/v1/suggestions/", {"texts": [{"ementa": text}]}, "application/json").text.lower()
@@ -111,7 +110,7 @@ def test_a_court_with_only_secret_decisions_is_not_in_a_readers_filters(load, ed
 
 
 def test_only_admins_see_the_draft_categories(demo, reader, editor, admin):
-    run_here("hierarchy", parameters={}, publish=True)
+    build_hierarchy(publish=True)
     edit_tree(placement.working().id, lambda tree: tree.create("Em rascunho"))
     seen = ["Em rascunho" in client.get("/acordaos/?draft=on").text for client in (reader, editor, admin)]
     assert seen == [False, False, True]
@@ -121,7 +120,7 @@ def test_a_vocabulary_makes_public_only_the_names_that_it_gives(load, api, leaks
     load(row(1, f"{LABEL}. Tutela"))
     editing.rename(verbete(LABEL), "Guarda de menor", None)
     (tmp_path / "terms.csv").write_text("verbete;sinonimos\nGuarda de menor;Tutela\n")
-    run_here("vocabulary", path=str(tmp_path / "terms.csv"))
+    import_verbetes(tmp_path / "terms.csv")
     seal(load, 1)
     assert leaks("Zuleica") == []
     assert [each["synonyms"] for each in api.get("/api/v1/verbetes/").json()["results"]] == [["Tutela"]]

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from operator import attrgetter
 from typing import Any
 
+import msgspec
 import orjson
 import psycopg
 from django.db import connection, models
@@ -25,12 +26,16 @@ def append(model: type[models.Model], columns: Sequence[str], rows: Iterable[Seq
             copy.write_row(row)
 
 
+def _as_json(value: object) -> bytes:
+    return orjson.dumps(value, default=msgspec.to_builtins)
+
+
 @contextmanager
 def _cursor() -> Iterator[psycopg.Cursor[Any]]:
     """Django's own cursor would paste values into the statement, for the server to parse twice."""
     connection.ensure_connection()
     with connection.wrap_database_errors, psycopg.Cursor(connection.connection) as cursor:
-        set_json_dumps(orjson.dumps, cursor)
+        set_json_dumps(_as_json, cursor)
         yield cursor
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import IntEnum
 
-from django.db import transaction
+from django.db import connection, transaction
 
 from verbetacao.core.db.queries import scalar
 
@@ -24,3 +24,21 @@ def exclusively(lock: Lock) -> Iterator[None]:
     with transaction.atomic():
         scalar("SELECT pg_advisory_xact_lock(%s, 0)", int(lock))
         yield
+
+
+def try_lock_until_commit(lock: Lock, key: int) -> bool:
+    """Call inside a transaction. False if another connection has it."""
+    return bool(scalar("SELECT pg_try_advisory_xact_lock(%s, %s)", int(lock), key))
+
+
+@contextmanager
+def try_lock(lock: Lock, key: int) -> Iterator[bool]:
+    """Gives whether it was free. It is held across transactions, until the block or the connection ends."""
+    if not scalar("SELECT pg_try_advisory_lock(%s, %s)", int(lock), key):
+        yield False
+        return
+    try:
+        yield True
+    finally:
+        if connection.is_usable():
+            scalar("SELECT pg_advisory_unlock(%s, %s)", int(lock), key)

@@ -15,10 +15,10 @@ from verbetacao.corpus.secrecy.models import DecisionKey, LookupKey, SealKey
 
 RARE = 5  # owners of a run of words
 MOST_PROBED = 200_000  # characters, up to which a write's texts are looked for by all their runs
-MOST_RUNS = 2000
+MOST_RUNS = 2000  # of one text
 ANY_ID = 2**62
 
-Keys = set[int]
+Keys = set[int]  # hashes of an id, a process number, a whole text, and runs of its words
 
 
 class Depth(NamedTuple):
@@ -33,11 +33,18 @@ FOR_DUPLICATES = Depth(by_name=20, by_text=30)
 
 
 def keys_of(marks: Marks, text_keys: Iterable[int] | None = None) -> Keys:
-    """Those of ids and numbers are negative. `text_keys` is the ementa's sketch, if that has been worked out."""
+    """`text_keys` is the ementa's sketch, if that has been worked out."""
     if text_keys is None:
         text_keys = (key for text in marks.texts for key in sketch(text))
-    names = [*(f"id {each}" for each in marks.ids), *(f"number {each}" for each in marks.numbers)]
-    return {*text_keys, *(-1 - crc32(name.encode()) for name in names)}
+    keys = set(text_keys)
+    keys.update(_name_key(f"id {source_id}") for source_id in marks.ids)
+    keys.update(_name_key(f"number {number}") for number in marks.numbers)
+    return keys
+
+
+def _name_key(name: str) -> int:
+    """Always negative, which tells it from a text's key."""
+    return -1 - crc32(name.encode())
 
 
 def every_run(marks: Marks) -> Keys:
@@ -45,7 +52,7 @@ def every_run(marks: Marks) -> Keys:
     return {key for text in marks.texts for key in sketch(text, MOST_RUNS)}
 
 
-def widened(keys: Sequence[Keys], marks: Sequence[Marks]) -> Sequence[Keys]:
+def with_every_run(keys: Sequence[Keys], marks: Sequence[Marks]) -> Sequence[Keys]:
     """With every run of each text, unless they are a large batch, which cannot afford that."""
     if sum(len(ementa) for each in marks for ementa in each.ementas) > MOST_PROBED:
         return keys

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property, lru_cache
-from typing import Any, Self
+from typing import Self
 
 from django.db.models import Q
 
@@ -12,10 +12,9 @@ from ontology.text.folding import label_key, words
 from ontology.text.resemblance import Resemblance, resemblance
 from ontology.text.secrecy import is_notice
 from ontology.text.stemming import FUNCTION_WORDS
+from verbetacao.corpus.fields import IDENTIFYING, DecisionFields, fields_from_json
 from verbetacao.corpus.models import Acordao, Revision
 
-IDENTIFYING = ("tribunal", "source_id", "processo", "data", "ementa")
-ALIAS = "also_known_as"  # in a revision's details: those fields of a copy that an admin said is this decision
 DISTINCTIVE_WORDS = 8  # unrelated decisions often share an ementa that is shorter
 NATIONAL_DIGITS = 14  # a CNJ number has at least these after its leading zeros, and names its own court
 _CNJ_NUMBER = re.compile(r"(?<!\d)\d{1,7}\W?\d{2}\W?(?:19|20)\d{2}\W?\d\W?\d{2}\W?\d{4}(?!\d)")
@@ -26,20 +25,24 @@ def number_forms(processo: str) -> set[str]:
     """`REsp 1.302/SP (2011/0045-6)` is known by all its digits, and by `1302`. `Segredo de justiça` is no number."""
     if processo.isdecimal() and processo.isascii():
         return {processo.lstrip("0")} - {""}
-    parts = [_NOT_DIGIT.sub("", part) for part in processo.split()]
-    forms = {"".join(parts), next((part for part in parts if len(part) > 2), "")}
-    forms.update(_NOT_DIGIT.sub("", number) for number in _CNJ_NUMBER.findall(processo))
-    return {form.lstrip("0") for form in forms} - {""}
+    digit_runs = [_NOT_DIGIT.sub("", part) for part in processo.split()]
+    all_digits = "".join(digit_runs)
+    first_number = next((digits for digits in digit_runs if len(digits) > 2), "")
+    cnj_numbers = [_NOT_DIGIT.sub("", number) for number in _CNJ_NUMBER.findall(processo)]
+    return {form.lstrip("0") for form in (all_digits, first_number, *cnj_numbers)} - {""}
 
 
 @lru_cache(maxsize=4096)
 def _court_forms(tribunal: str) -> frozenset[str]:
     """`Tribunal de Justiça do Estado de São Paulo` is known as `TJSP` too."""
-    telling = [word for word in words(tribunal) if word not in FUNCTION_WORDS and word not in ("estado", "regiao")]
-    initials = "".join(word if word.isdigit() else word[0] for word in telling)
+    main_words = [word for word in words(tribunal) if word not in FUNCTION_WORDS and word not in ("estado", "regiao")]
+    initials = "".join(word if word.isdigit() else word[0] for word in main_words)
     # A state of one word has no initials of its own: Pará and Paraná.
-    is_usable = len(telling) >= 3 and not (initials.startswith("tj") and len(initials) == 3)
-    return frozenset({label_key(tribunal), initials if is_usable else ""} - {""})
+    is_one_word_state = initials.startswith("tj") and len(initials) == 3
+    forms = {label_key(tribunal)}
+    if len(main_words) >= 3 and not is_one_word_state:
+        forms.add(initials)
+    return frozenset(forms - {""})
 
 
 def _id_forms(source_id: str) -> set[str]:
@@ -59,16 +62,15 @@ class Marks:
     ementas: frozenset[str] = frozenset()
 
     @classmethod
-    def of(cls, values: Mapping[str, Any]) -> Self:
-        """From any of a decision's fields."""
-        day = values.get("data")
-        ementa = values.get("ementa", "")
+    def of(cls, given: DecisionFields) -> Self:
+        day = given.get("data")
+        ementa = given.get("ementa", "")
         return cls(
-            _court_forms(values.get("tribunal", "")),
-            frozenset(_id_forms(values.get("source_id", ""))),
-            frozenset(number_forms(values.get("processo", ""))),
-            frozenset([str(day)] if day else []),
-            frozenset([ementa] if ementa and not is_notice(ementa) else []),
+            courts=_court_forms(given.get("tribunal", "")),
+            ids=frozenset(_id_forms(given.get("source_id", ""))),
+            numbers=frozenset(number_forms(given.get("processo", ""))),
+            days=frozenset([str(day)] if day else []),
+            ementas=frozenset([ementa] if ementa and not is_notice(ementa) else []),
         )
 
     @classmethod
@@ -89,12 +91,15 @@ class Marks:
 
 def marks_of(acordaos: Sequence[Acordao]) -> dict[int, Marks]:
     """By decision id, with everything that each has been known by."""
-    marks = {each.pk: Marks.of(vars(each)) for each in acordaos}
-    changed = [each.pk for each in acordaos if each.version > 1]
-    if changed:
-        steps = Revision.objects.filter(Q(before__has_any_keys=IDENTIFYING) | Q(details__has_key=ALIAS))
-        for pk, before, details in steps.filter(acordao__any=changed).values_list("acordao", "before", "details"):
-            marks[pk] |= Marks.of(before) | Marks.of(details.get(ALIAS, {}))
+    marks = {acordao.pk: Marks.of(acordao.as_fields()) for acordao in acordaos}
+    changed_ids = [acordao.pk for acordao in acordaos if acordao.version > 1]
+    if not changed_ids:
+        return marks
+    renaming = Q(before__has_any_keys=IDENTIFYING) | Q(details__has_key="also_known_as")
+    steps = Revision.objects.filter(renaming, acordao__any=changed_ids)
+    for pk, before, details in steps.values_list("acordao", "before", "details"):
+        marks[pk] |= Marks.of(fields_from_json(before))
+        marks[pk] |= Marks.of(fields_from_json(details.get("also_known_as", {})))
     return marks
 
 
@@ -140,9 +145,8 @@ class Comparison:
     @property
     def numbers_of_one_kind(self) -> bool:
         """One process can have both a CNJ number and a court's own, which then differ without saying anything."""
-        ours, theirs = (
-            {len(number) >= NATIONAL_DIGITS for number in each.numbers} for each in (self.ours, self.theirs)
-        )
+        ours = {len(number) >= NATIONAL_DIGITS for number in self.ours.numbers}
+        theirs = {len(number) >= NATIONAL_DIGITS for number in self.theirs.numbers}
         return not ours.isdisjoint(theirs)
 
     @cached_property

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from verbetacao.core.db.bulk import insert, update
 from verbetacao.corpus.matching import lookup
@@ -22,24 +23,35 @@ class Hit:
     grounds: str = ""
 
 
+class Suspect(NamedTuple):
+    """A decision that shares keys with a seal, and how the two compare."""
+
+    acordao: Acordao
+    comparison: Comparison
+
+
 def decisions_under(seals: Sequence[Seal]) -> list[Hit]:
     """The seals need not be stored. A seal's own decision is among the hits, and certain."""
     if not seals:
         return []
-    sealed = [Marks.from_json(seal.marks) for seal in seals]
-    found = lookup.DECISIONS.find(lookup.widened(list(map(lookup.keys_of, sealed)), sealed), lookup.FOR_SEALS)
-    own = dict(Acordao.objects.filter(uuid__any={seal.decision for seal in seals} - {None}).values_list("uuid", "pk"))
-    candidates = {each.pk: each for each in Acordao.objects.filter(pk__any=set(own.values()).union(*found))}
-    marks = marks_of(list(candidates.values()))
+    sealed_marks = [Marks.from_json(seal.marks) for seal in seals]
+    keys = [lookup.keys_of(marks) for marks in sealed_marks]
+    suspect_ids = lookup.DECISIONS.find(lookup.with_every_run(keys, sealed_marks), lookup.FOR_SEALS)
+    own_decisions = Acordao.objects.filter(uuid__any={seal.decision for seal in seals} - {None})
+    id_by_uuid = dict(own_decisions.values_list("uuid", "pk"))
+    wanted_ids = set(id_by_uuid.values()).union(*suspect_ids)
+    acordaos = {acordao.pk: acordao for acordao in Acordao.objects.filter(pk__any=wanted_ids)}
+    marks = marks_of(list(acordaos.values()))
     hits = []
-    for seal, its_marks, ids in zip(seals, sealed, found, strict=True):
-        own_id = own.get(seal.decision) if seal.decision else None
+    for seal, its_marks, its_suspect_ids in zip(seals, sealed_marks, suspect_ids, strict=True):
+        own_id = id_by_uuid.get(seal.decision) if seal.decision else None
         if own_id:
-            hits.append(Hit(seal, candidates[own_id], rules.OWN))
-        pairs = [(candidates[pk], Comparison(its_marks, marks[pk])) for pk in sorted(ids - {own_id}) if pk in marks]
+            hits.append(Hit(seal, acordaos[own_id], rules.OWN))
+        other_ids = [pk for pk in sorted(its_suspect_ids) if pk != own_id and pk in acordaos]
+        suspects = [Suspect(acordaos[pk], Comparison(its_marks, marks[pk])) for pk in other_ids]
         if seal.boilerplate is None:
-            seal.boilerplate = rules.is_boilerplate(pair for _acordao, pair in pairs)
-        hits += _judged(seal, pairs)
+            seal.boilerplate = rules.is_boilerplate(suspect.comparison for suspect in suspects)
+        hits += _hits_among(suspects, seal)
     update([seal for seal in seals if seal.pk], ["boilerplate"])
     return hits
 
@@ -48,38 +60,43 @@ def seals_over(acordaos: Sequence[Acordao], marks: Mapping[int, Marks], keys: Ma
     """`marks` and `keys` are these decisions', by their ids."""
     if not acordaos or not Seal.standing.exists():
         return []
-    probes = lookup.widened([keys[each.pk] for each in acordaos], [marks[each.pk] for each in acordaos])
-    suspects = defaultdict(list)
+    ids = [acordao.pk for acordao in acordaos]
+    probes = lookup.with_every_run([keys[pk] for pk in ids], [marks[pk] for pk in ids])
+    near_seal = defaultdict(list)
     for acordao, seal_ids in zip(acordaos, lookup.SEALS.find(probes, lookup.FOR_SEALS), strict=True):
         for seal_id in seal_ids:
-            suspects[seal_id].append(acordao)
+            near_seal[seal_id].append(acordao)
     hits = []
-    for seal in Seal.standing.filter(pk__any=suspects).order_by("pk"):
-        sealed = Marks.from_json(seal.marks)
-        pairs = [(each, Comparison(sealed, marks[each.pk])) for each in suspects[seal.pk] if each.uuid != seal.decision]
-        found = _judged(seal, pairs)
-        if found and not seal.boilerplate and rules.is_boilerplate(pair for _each, pair in pairs if pair.repetitive):
+    for seal in Seal.standing.filter(pk__any=near_seal).order_by("pk"):
+        sealed_marks = Marks.from_json(seal.marks)
+        others = [acordao for acordao in near_seal[seal.pk] if acordao.uuid != seal.decision]
+        suspects = [Suspect(acordao, Comparison(sealed_marks, marks[acordao.pk])) for acordao in others]
+        its_hits = _hits_among(suspects, seal)
+        other_cases = (suspect.comparison for suspect in suspects if suspect.comparison.repetitive)
+        if its_hits and not seal.boilerplate and rules.is_boilerplate(other_cases):
             seal.boilerplate = True
             seal.save(update_fields=["boilerplate"])
-            found = _judged(seal, pairs)
-        hits += found
+            its_hits = _hits_among(suspects, seal)
+        hits += its_hits
     return hits
 
 
-def _judged(seal: Seal, pairs: Sequence[tuple[Acordao, Comparison]]) -> list[Hit]:
-    found = [(acordao, pair, rules.finding(pair, bool(seal.boilerplate))) for acordao, pair in pairs]
+def _hits_among(suspects: Sequence[Suspect], seal: Seal) -> list[Hit]:
+    hits = []
+    certain_courts = set()
+    for suspect in suspects:
+        if finding := rules.finding(suspect.comparison, bool(seal.boilerplate)):
+            hits.append(Hit(seal, suspect.acordao, finding, rules.grounds(suspect.comparison)))
+            if finding.certain:
+                certain_courts.add(suspect.comparison.theirs.courts)
     # A seal that names no court is certain only of the one decision that it can mean.
-    courts = {pair.theirs.courts for _acordao, pair, finding in found if finding and finding.certain}
-    ambiguous = seal.any_court and (seal.decision is not None or len(courts) > 1)
-    return [
-        Hit(seal, acordao, rules.Finding(finding.reason) if ambiguous else finding, rules.grounds(pair))
-        for acordao, pair, finding in found
-        if finding
-    ]
+    if seal.any_court and (seal.decision is not None or len(certain_courts) > 1):
+        return [replace(hit, finding=rules.Finding(hit.finding.reason, certain=False)) for hit in hits]
+    return hits
 
 
-def enforce(hits: Sequence[Hit], only_hold: Collection[int] = ()) -> dict[int, set[str]]:
-    """Record the holds, and say for each decision to hide which flags to set: `secret`, `withdrawn` or `held`.
+def record_holds(hits: Sequence[Hit], only_hold: Collection[int] = ()) -> dict[int, set[str]]:
+    """Returns, for each decision to hide, which flags to set: `secret`, `withdrawn` or `held`.
 
     A withdrawal only holds other decisions: one of two copies is often withdrawn so that the other may stay.
     """

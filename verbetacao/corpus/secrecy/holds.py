@@ -8,9 +8,12 @@ from django.utils import timezone
 from verbetacao.accounts.models import User
 from verbetacao.core.db.bulk import update
 from verbetacao.core.db.queries import in_batches
+from verbetacao.corpus.fields import DecisionFields
+from verbetacao.corpus.history import StepDetails
 from verbetacao.corpus.models import Acordao, Action
+from verbetacao.corpus.publishing import BACK_TO_REVIEW
 from verbetacao.corpus.secrecy.models import Hold, Settlement
-from verbetacao.corpus.writes import DISCARDED, Edit, save
+from verbetacao.corpus.writes import Edit, save
 
 
 def open_holds() -> QuerySet[Hold]:
@@ -19,13 +22,15 @@ def open_holds() -> QuerySet[Hold]:
 
 def close(holds: QuerySet[Hold], settlement: Settlement, user: User | None) -> None:
     """A decision comes into view once none of its holds is open."""
-    ids = set(holds.values_list("acordao", flat=True))
-    if not ids:
+    acordao_ids = set(holds.values_list("acordao", flat=True))
+    if not acordao_ids:
         return
     holds.update(settlement=settlement, settled_at=timezone.now(), settled_by=user)
-    free = Acordao.objects.filter(pk__any=ids, held=True).exclude(pk__in=open_holds().values("acordao"))
-    for batch in in_batches(free):
-        save([Edit(each, {"held": False}, {"settlement": settlement.value}) for each in batch], Action.SETTLE, user)
+    still_held = open_holds().values("acordao")
+    released = Acordao.objects.filter(pk__any=acordao_ids, held=True).exclude(pk__in=still_held)
+    details = StepDetails(settlement=settlement.value)
+    for batch in in_batches(released):
+        save([Edit(acordao, {"held": False}, details=details) for acordao in batch], Action.SETTLE, user)
 
 
 def discard(
@@ -35,13 +40,22 @@ def discard(
     batch: str = "",
     settlement: Settlement = Settlement.LAPSED,
 ) -> None:
-    """Put decisions out of sight for good. Their seals stand. Of the copies held against one, the oldest takes its place."""
-    ids = [each.pk for each in acordaos]
-    save([Edit(each, DISCARDED, {"discarded": True}) for each in acordaos], action, user, batch)
+    """Put decisions out of sight for good, since history cannot be deleted. Their seals stand."""
+    ids = [acordao.pk for acordao in acordaos]
+    out_of_sight = DecisionFields(discarded=True, withdrawn=True, held=False)
+    edits = [Edit(acordao, out_of_sight, BACK_TO_REVIEW, {"discarded": True}) for acordao in acordaos]
+    save(edits, action, user, batch)
     close(open_holds().filter(acordao__any=ids), settlement, user)
-    heirs: dict[int | None, int] = {}
-    copies = list(open_holds().filter(twin__any=ids).order_by("acordao"))
-    for hold in copies:
-        hold.twin_id = heirs.setdefault(hold.twin_id, hold.acordao_id)
-    update([hold for hold in copies if hold.twin_id != hold.acordao_id], ["twin_id"])
-    close(open_holds().filter(twin__any=ids), Settlement.LAPSED, user)
+    _promote_oldest_copies(ids, user)
+
+
+def _promote_oldest_copies(discarded_ids: list[int], user: User | None) -> None:
+    """Of the copies held against a discarded decision, the oldest is released, and the rest are held against it."""
+    oldest_copy_of: dict[int | None, int] = {}
+    younger = []
+    for hold in open_holds().filter(twin__any=discarded_ids).order_by("acordao"):
+        hold.twin_id = oldest_copy_of.setdefault(hold.twin_id, hold.acordao_id)
+        if hold.twin_id != hold.acordao_id:
+            younger.append(hold)
+    update(younger, ["twin_id"])
+    close(open_holds().filter(twin__any=discarded_ids), Settlement.LAPSED, user)

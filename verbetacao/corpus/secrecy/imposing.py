@@ -64,7 +64,7 @@ def impose(orders: Sequence[Order], user: User | None, batch: str) -> dict[Order
         imposed[order] = Imposed(certain + possible, is_news)
 
     save([Edit(acordao, {"secret": True}) for acordao in targets.values()], Action.SEAL, user, batch)
-    widened = seals.keep(list(targets.values()), user, batch, also=their_marks)
+    widened = seals.create_or_widen(list(targets.values()), user, batch, also=their_marks)
     seals.store(new)
     hide(decisions_under(widened + new), user, batch)
     return imposed

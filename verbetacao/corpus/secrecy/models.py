@@ -8,6 +8,8 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from verbetacao.corpus.history import import_job_id
+
 
 class LookupKey(models.Model):
     """See `matching.lookup`."""
@@ -68,8 +70,8 @@ class Seal(models.Model):
         return cls.objects.exclude(any_court=True, decision__isnull=False)
 
     @property
-    def import_id(self) -> str:
-        return self.batch.removeprefix("import-") if self.batch.startswith("import-") else ""
+    def import_id(self) -> int | None:
+        return import_job_id(self.batch)
 
 
 class SealKey(LookupKey):

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from typing import Any
 
 from django.db.models import Q
 from django.utils import timezone
@@ -12,6 +11,8 @@ from django.utils.translation import gettext_noop
 from verbetacao.accounts.models import User
 from verbetacao.core.db.queries import in_batches
 from verbetacao.core.errors import ConflictError, UserError
+from verbetacao.corpus.fields import with_flags
+from verbetacao.corpus.jobs import DECISIONS_ARRIVED, SettlingArguments, SettlingResult
 from verbetacao.corpus.matching.superseding import supersede
 from verbetacao.corpus.models import Acordao, Action
 from verbetacao.corpus.secrecy.holds import close, open_holds
@@ -19,7 +20,7 @@ from verbetacao.corpus.secrecy.models import Hold, Seal, SealKind, Settlement
 from verbetacao.corpus.writes import Edit, save, writing
 from verbetacao.jobs.running import Run
 
-KINDS = {"seals": Q(seal__isnull=False), "duplicates": Q(twin__isnull=False)}
+HELD_AS = {"seals": Q(seal__isnull=False), "duplicates": Q(twin__isnull=False)}
 ON_SEALS = (Settlement.RELEASED, Settlement.SEALED)
 ON_DUPLICATES = (Settlement.RELEASED, Settlement.MERGED, Settlement.DROPPED)
 BATCH = 500
@@ -36,19 +37,25 @@ def lift(seal_ids: Collection[int], because: str, user: User) -> int:
     if not because.strip():
         raise UserError(_("Say why the seal is lifted."))
     with writing():
-        chosen = Seal.standing.filter(pk__any=seal_ids)
-        count = chosen.count()
+        count = Seal.standing.filter(pk__any=seal_ids).count()
         if not count:
             raise ConflictError(_("That seal has already been lifted."))
         for kind in SealKind.values:
-            decisions = set(chosen.filter(kind=kind).exclude(decision=None).values_list("decision", flat=True))
-            alike = Seal.standing.filter(Q(pk__any=seal_ids) | Q(decision__any=decisions), kind=kind)
-            lifted = list(alike.values_list("pk", flat=True))
-            alike.update(lifted_at=timezone.now(), lifted_by=user, lifted_because=because)
-            for batch in in_batches(Acordao.objects.filter(uuid__any=decisions)):
-                save([Edit(each, {kind: False}, {"because": because}) for each in batch], Action.LIFT, user)
-            close(open_holds().filter(seal__any=lifted), Settlement.LAPSED, user)
+            _lift_of_kind(kind, seal_ids, because, user)
     return count
+
+
+def _lift_of_kind(kind: str, seal_ids: Collection[int], because: str, user: User) -> None:
+    """With every other seal of that kind on the same decisions."""
+    standing = Seal.standing.filter(kind=kind)
+    uuids = set(standing.filter(pk__any=seal_ids).exclude(decision=None).values_list("decision", flat=True))
+    lifted = standing.filter(Q(pk__any=seal_ids) | Q(decision__any=uuids))
+    lifted_ids = list(lifted.values_list("pk", flat=True))
+    lifted.update(lifted_at=timezone.now(), lifted_by=user, lifted_because=because)
+    unsealed = with_flags([kind], False)
+    for batch in in_batches(Acordao.objects.filter(uuid__any=uuids)):
+        save([Edit(acordao, unsealed, details={"because": because}) for acordao in batch], Action.LIFT, user)
+    close(open_holds().filter(seal__any=lifted_ids), Settlement.LAPSED, user)
 
 
 def settle(hold_ids: Collection[int], settlement: Settlement, user: User | None) -> int:
@@ -68,19 +75,20 @@ def settle(hold_ids: Collection[int], settlement: Settlement, user: User | None)
 
 
 def _seal(holds: list[Hold], user: User | None) -> None:
-    flags: dict[int, dict[str, Any]] = defaultdict(dict)
+    kinds: dict[int, list[str]] = defaultdict(list)
     for hold in holds:
         if hold.seal:
-            flags[hold.acordao_id][hold.seal.kind] = True
-    save([Edit(each, flags[each.pk]) for each in Acordao.objects.filter(pk__any=flags)], Action.SEAL, user)
+            kinds[hold.acordao_id].append(hold.seal.kind)
+    acordaos = Acordao.objects.filter(pk__any=kinds)
+    save([Edit(acordao, with_flags(kinds[acordao.pk])) for acordao in acordaos], Action.SEAL, user)
 
 
-def settle_all(run: Run, held_as: str, settlement: str, up_to: int) -> dict[str, Any]:
-    """The job for every hold of a kind that the admin was told of: those with an id up to the given one."""
-    ids = list(open_holds().filter(KINDS[held_as], pk__lte=up_to).order_by("pk").values_list("pk", flat=True))
+def settle_all(run: Run, asked: SettlingArguments) -> SettlingResult:
+    holds = open_holds().filter(HELD_AS[asked.held_as], pk__lte=asked.up_to)
+    hold_ids = list(holds.order_by("pk").values_list("pk", flat=True))
     settled = 0
-    for start in range(0, len(ids), BATCH):
-        run.progress(gettext_noop("Settling"), start / len(ids))
-        settled += settle(ids[start : start + BATCH], Settlement(settlement), run.job.user)
-    run.then("suggest")
-    return {"settled": settled}
+    for start in range(0, len(hold_ids), BATCH):
+        run.progress(gettext_noop("Settling"), start / len(hold_ids))
+        settled += settle(hold_ids[start : start + BATCH], Settlement(asked.settlement), run.job.user)
+    run.announce(DECISIONS_ARRIVED)
+    return SettlingResult(settled)

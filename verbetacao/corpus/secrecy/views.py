@@ -1,7 +1,5 @@
 """The admins' pages for what is held and for the seals."""
 
-from dataclasses import dataclass
-from difflib import SequenceMatcher
 from uuid import UUID
 
 from django.contrib import messages
@@ -12,76 +10,36 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
-from ontology.headers.grammar import write
 from ontology.text.cleaning import one_line
 from verbetacao.accounts.access import SignedInRequest, for_admins
 from verbetacao.core.errors import UserError
 from verbetacao.core.web import back, page_of
+from verbetacao.corpus.history import import_batch
+from verbetacao.corpus.jobs import SETTLE_HOLDS, SettlingArguments
 from verbetacao.corpus.matching import lookup
 from verbetacao.corpus.matching.marks import Marks
 from verbetacao.corpus.models import Acordao
 from verbetacao.corpus.secrecy import settling
+from verbetacao.corpus.secrecy.cases import cases_of
 from verbetacao.corpus.secrecy.holds import open_holds
-from verbetacao.corpus.secrecy.models import Hold, Seal, SealKind, Settlement
-from verbetacao.corpus.secrecy.settling import KINDS
-from verbetacao.corpus.vocabulary import current_vocabulary
-from verbetacao.imports.undoing import batch_name
+from verbetacao.corpus.secrecy.models import Seal, SealKind, Settlement
+from verbetacao.corpus.secrecy.settling import HELD_AS
 from verbetacao.jobs.models import Job
 from verbetacao.jobs.queueing import enqueue
 
-COMPARED_WORDS = 400
 LONGEST_REASON = 2000
-Piece = tuple[str, bool]  # some words, and whether the other text lacks them
-
-
-@dataclass(frozen=True)
-class Case:
-    """A held decision beside the one that it may be."""
-
-    hold: Hold
-    other: Acordao | None  # none for a seal whose decision the site does not have
-    our_header: str
-    their_header: str
-    our_text: list[Piece]
-    their_text: list[Piece]
-
-
-def _differences(one: str, other: str) -> tuple[list[Piece], list[Piece]]:
-    ours, theirs = (text.split(maxsplit=COMPARED_WORDS) for text in (one, other))
-    pieces: tuple[list[Piece], list[Piece]] = ([], [])
-    matcher = SequenceMatcher(None, ours, theirs, autojunk=False)
-    # Texts that have little in common are easier to read unmarked.
-    alike = matcher.ratio() > 0.5
-    for change, start, end, their_start, their_end in matcher.get_opcodes():
-        for side, words in zip(pieces, (ours[start:end], theirs[their_start:their_end]), strict=True):
-            if words:
-                side.append((" ".join(words), alike and change != "equal"))
-    return pieces
-
-
-def _cases(holds: list[Hold]) -> list[Case]:
-    sealed = Acordao.objects.in_bulk([hold.seal.decision for hold in holds if hold.seal], field_name="uuid")
-    vocabulary = current_vocabulary()
-    cases = []
-    for hold in holds:
-        other = sealed.get(hold.seal.decision) if hold.seal else hold.twin
-        text = other.ementa if other else next(iter(hold.seal.marks["ementas"] if hold.seal else ()), "")
-        our_header = write(vocabulary.groups(hold.acordao.header))
-        their_header = write(vocabulary.groups(other.header)) if other else ""
-        cases.append(Case(hold, other, our_header, their_header, *_differences(hold.acordao.ementa, text)))
-    return cases
 
 
 @for_admins
 def held(request: SignedInRequest) -> HttpResponse:
-    counts = {kind: Count("pk", filter=condition) for kind, condition in KINDS.items()}
+    counts = {kind: Count("pk", filter=condition) for kind, condition in HELD_AS.items()}
     totals = open_holds().aggregate(newest=Max("pk"), **counts)
     kind = request.GET.get("kind", "")
-    if kind not in KINDS:
+    if kind not in HELD_AS:
         kind = "duplicates" if totals["duplicates"] and not totals["seals"] else "seals"
-    holds = open_holds().filter(KINDS[kind]).select_related("acordao", "seal", "twin")
+    holds = open_holds().filter(HELD_AS[kind]).select_related("acordao", "seal", "twin")
     page = page_of(request, holds.order_by("acordao", "pk"))
-    context = {"kind": kind, "totals": totals, "total": totals[kind], "page": page, "cases": _cases(list(page))}
+    context = {"kind": kind, "totals": totals, "total": totals[kind], "page": page, "cases": cases_of(list(page))}
     return render(request, "corpus/held.html", context)
 
 
@@ -90,15 +48,16 @@ def held(request: SignedInRequest) -> HttpResponse:
 def settle(request: SignedInRequest, kind: str) -> HttpResponse:
     """A button's value is the settlement, and then the hold if it is for one alone."""
     settlement, _colon, single = request.POST.get("settle", "").partition(":")
-    if kind not in KINDS or settlement not in Settlement.values:
+    if kind not in HELD_AS or settlement not in Settlement.values:
         raise Http404
     up_to = request.POST.get("all_up_to", "")
     if _is_id(up_to) and not single:
         if kind == "seals" and settlement == Settlement.RELEASED:
             raise UserError(_("What might be a sealed decision is released only from the page that shows it."))
-        return redirect(enqueue("settle-holds", request.user, held_as=kind, settlement=settlement, up_to=int(up_to)))
+        asked = SettlingArguments(held_as=kind, settlement=settlement, up_to=int(up_to))
+        return redirect(enqueue(SETTLE_HOLDS, asked, request.user))
     ticked = list(filter(_is_id, [single] if single else request.POST.getlist("hold")))
-    holds = open_holds().filter(KINDS[kind], pk__in=ticked)
+    holds = open_holds().filter(HELD_AS[kind], pk__in=ticked)
     count = settling.settle(list(holds.values_list("pk", flat=True)), Settlement(settlement), request.user)
     if count:
         messages.success(request, ngettext("%d decision was settled.", "%d decisions were settled.", count) % count)
@@ -123,20 +82,16 @@ def seals(request: SignedInRequest) -> HttpResponse:
     found = Seal.listed().filter(lifted_at__isnull=not lifted)
     if query := request.GET.get("q", "").strip()[:200]:
         found = found.filter(_named(query))
-    job = (
-        Job.objects.filter(kind="import", pk=request.GET["import"]).first()
-        if _is_id(request.GET.get("import", ""))
-        else None
-    )
+    job_id = request.GET.get("import", "")
+    job = Job.objects.filter(pk=job_id).first() if _is_id(job_id) else None
     if job:
-        found = found.filter(batch=batch_name(job.pk))
+        found = found.filter(batch=import_batch(job.pk))
     order = "-lifted_at" if lifted else "-pk"
     page = page_of(request, found.select_related("imposed_by", "lifted_by").defer("marks").order_by(order), 50)
     known = set(Acordao.objects.filter(uuid__in=[seal.decision for seal in page]).values_list("uuid", flat=True))
     total = found.count() if job and not lifted and not query else 0
-    return render(
-        request, "corpus/seals.html", {"page": page, "known": known, "lifted": lifted, "job": job, "total": total}
-    )
+    context = {"page": page, "known": known, "lifted": lifted, "job": job, "total": total}
+    return render(request, "corpus/seals.html", context)
 
 
 def _reason(request: SignedInRequest) -> str:
@@ -147,7 +102,7 @@ def _reason(request: SignedInRequest) -> str:
 @require_POST
 def lift_imported(request: SignedInRequest, job_id: int) -> HttpResponse:
     """For an import that read secrecy from the wrong column."""
-    ids = list(Seal.listed().filter(batch=batch_name(job_id)).values_list("pk", flat=True))
+    ids = list(Seal.listed().filter(batch=import_batch(job_id)).values_list("pk", flat=True))
     count = settling.lift(ids, _reason(request), request.user)
     messages.success(request, ngettext("%d seal was lifted.", "%d seals were lifted.", count) % count)
     return redirect("seals")
@@ -170,12 +125,11 @@ def lift(request: SignedInRequest, seal_id: int) -> HttpResponse:
         settling.lift([seal.pk], _reason(request), request.user)
         messages.success(request, _("The seal was lifted."))
         return redirect(acordao or "seals")
+    its_holds = Q(seal__decision=seal.decision, seal__kind=seal.kind) if seal.decision else Q(seal=seal)
     context = {
         "seal": seal,
         "acordao": acordao,
-        "held": open_holds()
-        .filter(Q(seal__decision=seal.decision, seal__kind=seal.kind) if seal.decision else Q(seal=seal))
-        .count(),
+        "held": open_holds().filter(its_holds).count(),
         "is_secrecy": seal.kind == SealKind.SECRET,
     }
     return render(request, "corpus/lift.html", context)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from verbetacao.imports.reading.dates import DateOrder
-from verbetacao.imports.reading.records import Options
+from verbetacao.imports.reading.options import Options
 
 # As the export names them.
 EXPORTED_NAMES = {"id": "source_id", "verbetacao": "header", "segredo_justica": "secret"} | {

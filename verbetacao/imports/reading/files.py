@@ -16,7 +16,8 @@ from verbetacao.core.tables import files
 from verbetacao.core.tables.rows import NoHeaderError, Row
 from verbetacao.imports.reading import columns, dates, values
 from verbetacao.imports.reading.dates import DateOrder
-from verbetacao.imports.reading.records import Options, Reader, Record
+from verbetacao.imports.reading.options import Options
+from verbetacao.imports.reading.records import Reader, Record
 
 MAX_COLUMNS = 2000
 MOST_NAMED = 20
@@ -38,7 +39,7 @@ class DecisionFile:
     @property
     def has_headers_in_ementas(self) -> bool:
         """Whether to offer that option: many of the first rows without a header of their own open with one."""
-        bare = [record.values["ementa"] for record in islice(self, 100) if not record.groups and record.is_decision]
+        bare = [record.fields["ementa"] for record in islice(self, 100) if not record.groups and record.is_decision]
         return sum(bool(headnote.cut(ementa)) for ementa in bare) > len(bare) / 3
 
     def __iter__(self) -> Iterator[Record]:

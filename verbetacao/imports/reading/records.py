@@ -15,34 +15,33 @@ from ontology.text.folding import fold
 from ontology.text.secrecy import is_notice
 from verbetacao.core.tables.rows import Row
 from verbetacao.core.tables.workbooks import EXACT
+from verbetacao.corpus.fields import DecisionFields, only
 from verbetacao.corpus.models import MAX_EMENTA, MAX_HEADER, MAX_LABEL
 from verbetacao.imports.reading import columns, dates, values
 from verbetacao.imports.reading.dates import DateOrder
+from verbetacao.imports.reading.options import Options
 from verbetacao.imports.reading.secrecy import Flag, flags, flags_in
 
 MAX_FIELD = 600  # keeps a court's name within what an index holds
-
-
-@dataclass(frozen=True)
-class Options:
-    """What a user can say about a file. Whatever is left out is worked out from the file."""
-
-    columns: Mapping[str, str] = field(default_factory=dict)
-    date_order: str = ""
-    commas: bool | None = None  # whether they separate verbetes
-    tribunal: str = ""  # for rows that name no court
-    header_in_ementa: bool = False
+LONGEST_CLEANED = 3 * MAX_EMENTA  # with its markup; a longer one is refused without the work of cleaning it
 
 
 @dataclass(slots=True)
 class Record:
+    """What one row says of a decision."""
+
     line: int
-    row: dict[str, Any]
-    values: dict[str, Any] = field(default_factory=dict)  # the decision's fields that the row gives, header aside
-    groups: grammar.Groups = field(default_factory=list)
+    row: dict[str, Any]  # its cells, as they came
+    fields: DecisionFields = field(default_factory=DecisionFields)  # those that it gives; a blank says nothing
+    groups: grammar.Groups = field(default_factory=list)  # its header, as labels
+    body_start: int = 0  # past the header, if that was cut from the ementa
     rejection: str = ""
     notes: list[str] = field(default_factory=list)
     only_seals: bool = False  # it names a decision to put under secrecy, and has no ementa of it
+
+    @property
+    def secret(self) -> bool:
+        return self.fields.get("secret", False)
 
     @property
     def is_decision(self) -> bool:
@@ -59,20 +58,24 @@ class Record:
     @property
     def body(self) -> str:
         """What a model reads."""
-        return self.values["ementa"][self.values.get("body_start", 0) :]
+        return self.fields["ementa"][self.body_start :]
 
     @property
-    def details(self) -> list[Any]:
-        return [
-            self.values[name]
-            for name in ("source_id", "tribunal", "orgao", "relator", "processo", "data")
-            if name in self.values
-        ]
+    def details(self) -> list[object]:
+        """For the preview."""
+        given: Mapping[str, object] = self.fields
+        return [given[name] for name in PREVIEWED_FIELDS if name in given]
 
 
-_READERS = {"source_id": values.identifier, "processo": values.process_number} | dict.fromkeys(
-    ("tribunal", "orgao", "relator", "url"), values.line
-)
+PREVIEWED_FIELDS = ("source_id", "tribunal", "orgao", "relator", "processo", "data")
+_READERS = {
+    "source_id": values.identifier,
+    "processo": values.process_number,
+    "tribunal": values.line,
+    "orgao": values.line,
+    "relator": values.line,
+    "url": values.line,
+}
 
 
 @dataclass(frozen=True)
@@ -96,44 +99,54 @@ class Reader:
         if row.problem:
             return record
         cells = {name: row.cells[column] for name, column in self.mapping(row.cells).items()}
-        found: dict[str, Any] = {name: read(cells[name]) for name, read in _READERS.items() if name in cells}
-        ementa = values.text(cells.get("ementa"))
-        found["ementa"] = clean(ementa) if len(ementa) <= 3 * MAX_EMENTA else ementa
-        found["tribunal"] = found.get("tribunal") or self.options.tribunal
-        if written := values.text(cells.get("data")):
-            found["data"] = dates.read(written, DateOrder(self.options.date_order or DateOrder.DAY_FIRST))
-            if not found["data"]:
-                record.notes.append(_("“%s” is not a date, so the decision has none") % written[:40])
-        if isinstance(cells.get("processo"), float) and cells["processo"] >= EXACT:
-            del found["processo"]
-            record.notes.append(
-                _("the process number was stored as a number and lost its last digits, so it was left out")
-            )
-        record.values = {name: value for name, value in found.items() if value}
+        record.fields = self._fields(cells, record.notes)
         self._read_secrecy(record)
         record.groups = self._groups(cells, row.cells)
-        if self.options.header_in_ementa and not record.groups and "ementa" in record.values:
-            if top := headnote.cut(record.values["ementa"]):
-                record.groups, record.values["body_start"] = top
+        if self.options.header_in_ementa and not record.groups and "ementa" in record.fields:
+            if top := headnote.cut(record.fields["ementa"]):
+                record.groups, record.body_start = top
             else:
                 record.notes.append(_("no header could be cut cleanly from the ementa, so it awaits review"))
         record.rejection = _fault(record)
         return record
 
+    def _fields(self, cells: Mapping[str, Any], notes: list[str]) -> DecisionFields:
+        """`cells` are by the name of the field that each holds."""
+        found: dict[str, object] = {name: read(cells[name]) for name, read in _READERS.items() if name in cells}
+        ementa = values.text(cells.get("ementa"))
+        found["ementa"] = clean(ementa) if len(ementa) <= LONGEST_CLEANED else ementa
+        found["tribunal"] = found.get("tribunal") or self.options.tribunal
+        if written := values.text(cells.get("data")):
+            found["data"] = dates.read(written, DateOrder(self.options.date_order or DateOrder.DAY_FIRST))
+            if not found["data"]:
+                notes.append(_("“%s” is not a date, so the decision has none") % written[:40])
+        if isinstance(cells.get("processo"), float) and cells["processo"] >= EXACT:
+            del found["processo"]
+            notes.append(_("the process number was stored as a number and lost its last digits, so it was left out"))
+        return only(found, {name for name, value in found.items() if value})
+
     def _read_secrecy(self, record: Record) -> None:
-        if said := [secret for _name, secret in self.secrecy(record.row) if secret is not None]:
-            record.values["secret"] = any(said)
+        fields = record.fields
+        answers = [flag.secret for flag in self.secrecy(record.row) if flag.secret is not None]
+        if answers:
+            fields["secret"] = any(answers)
         # "Segredo de justiça" in place of a number or an ementa says so too, and must not replace the real one.
-        notices = [name for name in ("processo", "source_id", "ementa") if is_notice(record.values.get(name, ""))]
-        if notices and self.options.columns.get("secret") != "":
-            record.values["secret"] = True
-        if not record.values.get("secret"):
+        number_is_notice = is_notice(fields.get("processo", ""))
+        id_is_notice = is_notice(fields.get("source_id", ""))
+        ementa_is_notice = is_notice(fields.get("ementa", ""))
+        secrecy_is_ignored = self.options.columns.get("secret") == ""
+        if (number_is_notice or id_is_notice or ementa_is_notice) and not secrecy_is_ignored:
+            fields["secret"] = True
+        if not record.secret:
             return
-        for name in {*notices} - {"ementa"}:
-            del record.values[name]
-        has_text = "ementa" not in notices and any(map(str.isalnum, record.values.get("ementa", "")))
-        names_one = "source_id" in record.values or any(map(str.isdigit, record.values.get("processo", "")))
-        record.only_seals = not has_text and (names_one or record.uuid is not None or "ementa" in notices)
+        if number_is_notice:
+            del fields["processo"]
+        if id_is_notice:
+            del fields["source_id"]
+        has_text = not ementa_is_notice and any(map(str.isalnum, fields.get("ementa", "")))
+        has_number = any(map(str.isdigit, fields.get("processo", "")))
+        names_a_decision = "source_id" in fields or has_number or record.uuid is not None
+        record.only_seals = not has_text and (names_a_decision or ementa_is_notice)
 
     def _groups(self, cells: Mapping[str, Any], row: Mapping[str, Any]) -> grammar.Groups:
         if "header" not in cells:
@@ -166,7 +179,7 @@ def _mapping(names: tuple[str, ...], chosen: tuple[tuple[str, str], ...]) -> dic
 
 
 def _fault(record: Record) -> str:
-    ementa = record.values.get("ementa", "")
+    ementa = record.fields.get("ementa", "")
     labels = [label for group in record.groups for label in group]
     if not any(map(str.isalnum, ementa)):
         return _("no ementa")
@@ -178,7 +191,7 @@ def _fault(record: Record) -> str:
             "length": MAX_LABEL,
         }
     for name in _READERS.keys() - {"url"}:
-        if len(record.values.get(name, "")) > MAX_FIELD:
+        if len(str(record.fields.get(name, ""))) > MAX_FIELD:
             return _("“%(field)s” is longer than the limit of %(limit)d characters") % {
                 "field": columns.FIELDS[name],
                 "limit": MAX_FIELD,

@@ -26,6 +26,11 @@ from verbetacao.corpus.models import VISIBLE, Acordao
 from verbetacao.jobs.running import Run
 from verbetacao.learning import storage
 from verbetacao.learning.encoder import reranking, tuning
+from verbetacao.learning.jobs import (
+    SUGGEST,
+    CarryArguments,
+    SuggestingArguments,
+)
 from verbetacao.learning.suggesting import categories, serving
 from verbetacao.learning.suggesting.serving import Engine
 from verbetacao.learning.training import promotion
@@ -70,10 +75,10 @@ class Trial:
 
     @property
     def hierarchy_id(self) -> int:
-        return self.engine.categoriser.hierarchy.id if self.engine.categoriser else 0
+        return (self.engine.categoriser.hierarchy.version_id or 0) if self.engine.categoriser else 0
 
     def categories_of(self, examples: list[Example]) -> Sparse:
-        width = len(self.engine.categoriser.hierarchy.tree.categories) if self.engine.categoriser else 0
+        width = len(self.engine.categoriser.hierarchy.names) if self.engine.categoriser else 0
         return incidence([self.in_categories.get(each.id, ()) for each in examples], range(width))
 
 
@@ -94,7 +99,7 @@ def _texts(examples: list[Example]) -> list[str]:
     return [each.document.text for each in examples]
 
 
-def add(run: Run, **options: Any) -> dict[str, Any]:
+def add(run: Run, options: dict[str, Any]) -> dict[str, Any]:
     trial = Trial.begin()
     recipe = Recipe(**options, thresholds=())
     uses = Counter(label for example in trial.taught for label in set(example.labels))
@@ -117,11 +122,11 @@ def add(run: Run, **options: Any) -> dict[str, Any]:
         return _weigh(run, trial, tuned)
 
 
-def carry_over(run: Run, version: int) -> dict[str, Any]:
+def carry_over(run: Run, asked: CarryArguments) -> dict[str, Any]:
     """After a retraining: try an earlier version's encoder, as it is, with the new model."""
     if serving.engine().version.transformer_folder:
         return {}
-    earlier = promotion.usable(version)
+    earlier = promotion.usable(asked.version)
     with tuning.using_an_encoder(run):
         network, blends = reranking.load(earlier.transformer_folder)
         if Acordao.objects.filter(pk__any=blends.taught.tolist()).exclude(VISIBLE).exists():
@@ -164,7 +169,7 @@ def _weigh(run: Run, trial: Trial, tuned: Tuned) -> dict[str, Any]:
     )
     run.warn(_("The transformer was added, as model %d.") % version.pk)
     if version.current:
-        run.then("suggest")
+        run.then(SUGGEST, SuggestingArguments())
     return result | {"model": version.pk}
 
 

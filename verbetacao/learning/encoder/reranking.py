@@ -45,9 +45,9 @@ def propose(engine: Engine, documents: Sequence[Document]) -> list[Proposal]:
         replace(engine.today(prediction), categories=each.categories)
         for prediction, each in zip(revised, plain, strict=True)
     ]
-    if not blends.categories or not engine.categoriser or engine.categoriser.hierarchy.id != blends.hierarchy:
+    if not blends.categories or not engine.categoriser or engine.categoriser.hierarchy.version_id != blends.hierarchy:
         return proposals
-    ids = list(engine.categoriser.hierarchy.tree.categories)
+    ids = list(engine.categoriser.hierarchy.names)
     chances = np.array([[row[category] for category in ids] for row in (dict(each.categories) for each in proposals)])
     columns, chances = blends.categories[0].rerank(
         np.broadcast_to(np.arange(len(ids)), chances.shape), chances, outputs

@@ -9,6 +9,7 @@ from verbetacao.core.db.bulk import upsert
 from verbetacao.corpus.models import PENDING, PUBLISHED, Acordao
 from verbetacao.corpus.vocabulary import current_vocabulary
 from verbetacao.jobs.running import Run
+from verbetacao.learning.jobs import RERANK, SUGGEST, TRAIN, SuggestingArguments, TrainingArguments
 from verbetacao.learning.models import ModelVersion, Suggestion
 
 BATCH = 1000
@@ -16,13 +17,14 @@ OUTGROWN = 1.25
 PART = 5000  # more than this is shared out among the workers
 
 
-def refresh(
-    run: Run, first: int = 0, last: int | None = None, everything: bool = False, deep: bool = False
-) -> dict[str, Any]:
+def refresh(run: Run, asked: SuggestingArguments, deep: bool = False) -> dict[str, Any]:
     """`everything` redoes even those that the current model made, after an edit to the vocabulary or hierarchy.
 
     The CPU part suggests first. If the model has a transformer, a `deep` job on the GPU queue then goes over them again.
     """
+    first = asked.first
+    last = asked.last
+    everything = asked.everything
     current = ModelVersion.objects.filter(current=True).only("transformer_folder").first()
     # After an upload, the first model trains by itself, and so does one that the archive has far outgrown.
     # After a command, that is the next command's job.
@@ -32,7 +34,7 @@ def refresh(
         if learned is None
         else Acordao.objects.filter(PUBLISHED).count() > OUTGROWN * learned + 20
     ):
-        run.then("train")
+        run.then(TRAIN, TrainingArguments())
     if current is None:
         return {"suggested": 0}
     wanted = Acordao.objects.filter(PENDING, pk__gte=first, **({"pk__lte": last} if last else {}))
@@ -43,19 +45,19 @@ def refresh(
     if run.job.queue and len(ids) > PART:
         parts = [ids[start : start + PART] for start in range(0, len(ids), PART)]
         for part in parts:
-            run.then(run.job.kind, first=part[0], last=part[-1], everything=everything)
+            run.then(RERANK if deep else SUGGEST, SuggestingArguments(part[0], part[-1], everything))
         return {"parts": len(parts)}
     for start in range(0, len(ids), BATCH):
         run.progress(gettext_noop("Suggesting"), start / len(ids))
         if not _suggest(list(Acordao.objects.filter(pk__any=ids[start : start + BATCH]).order_by("pk")), deep):
             return {"suggested": start}
     if ids and current.transformer_folder and not deep:
-        run.hand_over("deep-suggest", first=first, last=last)
+        run.hand_over(RERANK, SuggestingArguments(first, last))
     return {"suggested": len(ids)}
 
 
-def refresh_deeply(run: Run, **which: Any) -> dict[str, Any]:
-    return refresh(run, **which, deep=True)
+def refresh_deeply(run: Run, asked: SuggestingArguments) -> dict[str, Any]:
+    return refresh(run, asked, deep=True)
 
 
 def _suggest(acordaos: list[Acordao], deep: bool) -> bool:
@@ -77,7 +79,7 @@ def _suggest(acordaos: list[Acordao], deep: bool) -> bool:
             acordao_version=acordao.version,
             model=engine.version,
             ranked=[(verbete, round(probability, 4)) for verbete, probability in proposal.ranked],
-            header=[entry[:2] for entry in proposal.header],
+            header=proposal.header,
             category_ids=proposal.proposed_categories,
             categories=[(category, round(probability, 4)) for category, probability in proposal.categories],
             deep=deep,

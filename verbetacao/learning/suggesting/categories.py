@@ -15,56 +15,55 @@ from ontology.hierarchy.occurrences import incidence
 from verbetacao.corpus.models import PUBLISHED, Acordao
 from verbetacao.corpus.vocabulary import Vocabulary, current_vocabulary
 from verbetacao.hierarchy import placement
-from verbetacao.hierarchy.placement import Placement
+from verbetacao.hierarchy.categories import Categories
+from verbetacao.jobs.kinds import Nothing
 from verbetacao.jobs.running import Run
 from verbetacao.learning import storage
+from verbetacao.learning.jobs import SUGGEST, TRAIN, SuggestingArguments, TrainingArguments
 from verbetacao.learning.models import CategoryVersion, ModelVersion
 
 Ranking = Sequence[tuple[int, float]]
 
 
-def refit(run: Run) -> dict[str, Any]:
+def refit(run: Run, asked: Nothing) -> dict[str, Any]:
     run.progress(gettext_noop("Learning the categories"), 0)
     if version := ModelVersion.objects.filter(current=True).first():
         try:
             model = storage.fetch(Model, version.folder)
         except UnreadableModelError as error:
             ModelVersion.objects.filter(pk=version.pk).update(unreadable=str(error))
-            run.hand_over("train")  # which learns the categories too
+            run.hand_over(TRAIN, TrainingArguments())  # which learns the categories too
             return {}
         fit(version, model)
-        run.then("suggest", everything=True)
+        run.then(SUGGEST, SuggestingArguments(everything=True))
     return {}
 
 
-def _columns(hierarchy: Placement) -> dict[int, int]:
+def _columns(hierarchy: Categories) -> dict[int, int]:
     """Each category's place in the model's arrays. Fitting and ranking must agree on it."""
-    return {category: column for column, category in enumerate(hierarchy.tree.categories)}
+    return {category: column for column, category in enumerate(hierarchy.names)}
 
 
-def truth(hierarchy: Placement) -> dict[int, list[int]]:
+def truth(hierarchy: Categories) -> dict[int, list[int]]:
     """Each published decision's categories, as places in the hierarchy's list of them."""
     columns = _columns(hierarchy)
-    vocabulary = current_vocabulary()
     rows = Acordao.objects.filter(PUBLISHED).values_list("pk", "verbete_ids", "category_verdicts")
     return {
-        pk: [columns[each] for each in hierarchy.of_decision(ids, verdicts, vocabulary)]
+        pk: [columns[each] for each in hierarchy.of_decision(ids, verdicts)]
         for pk, ids, verdicts in rows.iterator(10_000)
     }
 
 
 def fit(version: ModelVersion, model: Model) -> None:
     """It learns each decision's categories as they are today, editors' verdicts included."""
-    hierarchy = placement.serving()
     vocabulary = current_vocabulary()
-    if not hierarchy or not hierarchy.tree.categories or not len(model.example_ids):
+    hierarchy = placement.serving_categories(vocabulary)
+    if not hierarchy.version_id or not hierarchy.names or not len(model.example_ids):
         return
     columns = _columns(hierarchy)
     in_categories = truth(hierarchy)
     leads = {
-        label: list(
-            {columns[each] for now in vocabulary.resolve(label) for each in hierarchy.of_label(vocabulary.label(now))}
-        )
+        label: [columns[each] for each in hierarchy.of_verbetes(vocabulary.current_ids([label]))]
         for label in model.label_ids.tolist()
     }
     examples = model.example_ids.tolist()
@@ -76,7 +75,9 @@ def fit(version: ModelVersion, model: Model) -> None:
             [pk in in_categories for pk in examples],
         )
     folder = storage.store(fitted, f"{version.folder}/categories")
-    CategoryVersion.objects.update_or_create(model=version, hierarchy_id=hierarchy.id, defaults={"folder": folder})
+    CategoryVersion.objects.update_or_create(
+        model=version, hierarchy_id=hierarchy.version_id, defaults={"folder": folder}
+    )
 
 
 @lru_cache(maxsize=1)
@@ -89,17 +90,15 @@ def _stored(folder: str) -> CategoryModel | None:
 
 @dataclass(frozen=True)
 class Categoriser:
-    hierarchy: Placement
+    hierarchy: Categories
     model: CategoryModel | None  # until it is fitted, the verbetes' probabilities stand in
 
-    def rank(
-        self, vectors: Sparse, rankings: Sequence[Ranking], vocabulary: Vocabulary
-    ) -> list[list[tuple[int, float]]]:
+    def rank(self, vectors: Sparse, rankings: Sequence[Ranking]) -> list[list[tuple[int, float]]]:
         """Every category with its probability, best first, for each text."""
-        ids = list(self.hierarchy.tree.categories)
+        ids = list(self.hierarchy.names)
         columns = _columns(self.hierarchy)
         leads = {
-            verbete: [columns[each] for each in self.hierarchy.of_label(vocabulary.label(verbete))]
+            verbete: [columns[each] for each in self.hierarchy.of_verbete(verbete)]
             for verbete in {verbete for ranking in rankings for verbete, _ in ranking}
         }
         support = Support.of(
@@ -109,12 +108,12 @@ class Categoriser:
         return [sorted(zip(ids, row, strict=True), key=lambda pair: -pair[1]) for row in chances.tolist()]
 
 
-def categoriser(version: ModelVersion) -> Categoriser | None:
-    hierarchy = placement.serving()
-    if not hierarchy:
+def categoriser(version: ModelVersion, vocabulary: Vocabulary) -> Categoriser | None:
+    hierarchy = placement.serving_categories(vocabulary)
+    if hierarchy.version_id is None:
         return None
     folder = (
-        CategoryVersion.objects.filter(model__folder=version.folder, hierarchy=hierarchy.id)
+        CategoryVersion.objects.filter(model__folder=version.folder, hierarchy=hierarchy.version_id)
         .order_by("-pk")
         .values_list("folder", flat=True)
         .first()

@@ -16,12 +16,16 @@ from classifier.model import Model, in_blocks
 from classifier.records import Document, Evidence, Prediction, Verdicts
 from classifier.sources.texts import Texts
 from verbetacao.core.errors import UserError
-from verbetacao.corpus.models import Entry, tidy
+from verbetacao.corpus.header import Header
 from verbetacao.corpus.vocabulary import Vocabulary, current_vocabulary
 from verbetacao.jobs.models import Job, State
 from verbetacao.jobs.queueing import cancel, enqueue_unless_under_way
 from verbetacao.jobs.running import run_here
 from verbetacao.learning import storage
+from verbetacao.learning.jobs import (
+    TRAIN,
+    TrainingArguments,
+)
 from verbetacao.learning.models import ModelVersion
 from verbetacao.learning.suggesting.categories import Categoriser, Ranking, categoriser
 
@@ -40,12 +44,12 @@ class RetrainingError(NoModelError):
 @dataclass(frozen=True)
 class Proposal:
     ranked: list[tuple[int, float]]
-    header: list[Entry]
+    header: Header
     categories: Sequence[tuple[int, float]] = ()
 
     @property
     def proposed(self) -> set[int]:
-        return {entry.verbete for entry in self.header}
+        return set(self.header.verbete_ids)
 
     @property
     def proposed_categories(self) -> list[int]:
@@ -86,7 +90,7 @@ class Engine:
     def _categorised(self, proposals: list[Proposal], texts: Texts, rankings: Sequence[Ranking]) -> list[Proposal]:
         if not self.categoriser:
             return proposals
-        found = self.categoriser.rank(texts.vectors, rankings, self.vocabulary)
+        found = self.categoriser.rank(texts.vectors, rankings)
         return [replace(proposal, categories=categories) for proposal, categories in zip(proposals, found, strict=True)]
 
     def rerank(self, document: Document, verdicts: Verdicts) -> Proposal:
@@ -97,7 +101,7 @@ class Engine:
         proposal = self.today(self.model.rerank(document, Verdicts(accepted, rejected)))
         ranked = [pair for pair in proposal.ranked if pair[0] not in accepted | rejected]
         sure = [(verbete, 1.0) for verbete in verdicts.accepted]
-        return self._categorised([Proposal(ranked, [])], self.model.read([document]), [ranked + sure])[0]
+        return self._categorised([Proposal(ranked, Header())], self.model.read([document]), [ranked + sure])[0]
 
     def explain(self, document: Document, verbetes: Sequence[int]) -> dict[int, Evidence]:
         families = {verbete: self._forebears(verbete) for verbete in verbetes}
@@ -115,19 +119,13 @@ class Engine:
         return [verbete, *(old for old, now in self.successors.items() if verbete in now)]
 
     def today(self, prediction: Prediction) -> Proposal:
-        ranked = prediction.ranked
-        header = prediction.header
-        if self.successors and any(verbete in self.successors for verbete, _ in ranked):
-            missed: dict[int, float] = {}
-            for verbete, probability in ranked:
-                for now in self.successors.get(verbete, [verbete]):
-                    missed[now] = missed.get(now, 1) * (1 - probability)
-            ranked = sorted(((verbete, 1 - chance) for verbete, chance in missed.items()), key=lambda pair: -pair[1])
-            header = [
-                (now, qualifies) for verbete, qualifies in header for now in self.successors.get(verbete, [verbete])
-            ]
-            return Proposal(ranked, tidy(self.vocabulary.entry(*place) for place in header))
-        return Proposal(ranked, [self.vocabulary.entry(*place) for place in header])
+        vocabulary = self.vocabulary
+        entries = [
+            vocabulary.new_entry(heir, qualifies)
+            for verbete_id, qualifies in prediction.header
+            for heir in vocabulary.offered_ids([verbete_id])
+        ]
+        return Proposal(vocabulary.current_ranking(prediction.ranked), Header(entries).without_repeats())
 
 
 @lru_cache(maxsize=1)
@@ -141,11 +139,7 @@ def _in_vocabulary(folder: str, vocabulary: Vocabulary) -> tuple[Model, dict[int
     offered = vocabulary.offered
     if not model.columns.keys() <= vocabulary.verbetes.keys():
         raise UnreadableModelError("It has a verbete that the site does not.")
-    replaced = {
-        term.id: [now for now in vocabulary.resolve(term.id) if now in offered]
-        for term in vocabulary.verbetes.values()
-        if term.successors
-    }
+    replaced = {term.id: vocabulary.offered_ids([term.id]) for term in vocabulary.verbetes.values() if term.successors}
     successors = {old: now for old, now in replaced.items() if now and old in model.columns}
     return model.with_vocabulary(offered | dict.fromkeys(successors, "")), successors
 
@@ -164,14 +158,16 @@ def engine() -> Engine:
             )
         )
     try:
-        return Engine(version, vocabulary, *_in_vocabulary(version.folder, vocabulary), categoriser(version))
+        return Engine(
+            version, vocabulary, *_in_vocabulary(version.folder, vocabulary), categoriser(version, vocabulary)
+        )
     except UnreadableModelError as error:
         is_news = ModelVersion.objects.filter(pk=version.pk, unreadable="").update(unreadable=str(error))
         if is_news:
             logger.error("Model %s cannot be read, and will be retrained: %s", version.pk, error)
         # Not at every request, or a training that fails would be started over and over.
         if is_news or not Job.objects.filter(kind="train", created_at__gt=timezone.now() - RETRY_AFTER).exists():
-            enqueue_unless_under_way("train")
+            enqueue_unless_under_way(TRAIN, TrainingArguments())
         raise RetrainingError(_("The model's files cannot be read. A new one is being trained.")) from error
 
 
@@ -182,5 +178,5 @@ def engine_for_command() -> Engine:
     except RetrainingError:
         for job_id in Job.objects.filter(kind="train", state=State.QUEUED).values_list("pk", flat=True):
             cancel(job_id)
-        run_here("train")
+        run_here(TRAIN, TrainingArguments())
         return engine()

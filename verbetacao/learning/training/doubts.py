@@ -8,6 +8,7 @@ from django.utils.translation import gettext_noop
 from classifier import training as engine
 from classifier.evaluation import HeldOut
 from verbetacao.core.db.bulk import insert
+from verbetacao.jobs.kinds import Nothing
 from verbetacao.jobs.running import Run
 from verbetacao.learning.models import Doubt
 from verbetacao.learning.training.examples import TrainingSet, training_set
@@ -42,7 +43,7 @@ def record(held_out: HeldOut, data: TrainingSet) -> int:
     return len(doubts)
 
 
-def audit(run: Run) -> dict[str, Any]:
+def audit(run: Run, asked: Nothing) -> dict[str, Any]:
     """A training holds out only part of a large archive. This job holds out each part in turn."""
     stage = gettext_noop("Checking the approved headers")
     run.progress(stage, 0)

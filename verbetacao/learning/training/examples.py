@@ -15,7 +15,7 @@ def document_of(acordao: Acordao) -> Document:
 
 
 def document_in(record: Record) -> Document:
-    return Document(record.body, record.values.get("tribunal", ""), record.values.get("data"))
+    return Document(record.body, record.fields.get("tribunal", ""), record.fields.get("data"))
 
 
 @dataclass(frozen=True)
@@ -36,9 +36,10 @@ def training_set() -> TrainingSet:
         for pk, ementa, start, court, day, header, rejected in rows.values_list(
             "pk", "ementa", "body_start", "tribunal", "data", "header", "rejected_ids"
         ).iterator(5000):
-            if kept := [entry for entry in header if entry[0] in offered]:
-                labels, qualifies, _ = zip(*kept, strict=True)
-                rejected_now = [now for each in rejected for now in vocabulary.resolve(each)]
+            if kept := [entry for entry in header if entry.verbete_id in offered]:
+                labels = [entry.verbete_id for entry in kept]
+                qualifies = [entry.qualifies for entry in kept]
+                rejected_now = vocabulary.current_ids(rejected)
                 examples.append(Example(pk, Document(ementa[start:], court, day), labels, qualifies, rejected_now))
         listed = {verbete for verbete in offered if vocabulary.verbetes[verbete].listed}
         return TrainingSet(examples, offered, listed, last_change())

@@ -14,6 +14,14 @@ from verbetacao.hierarchy import building
 from verbetacao.jobs.running import Run
 from verbetacao.learning import storage
 from verbetacao.learning.encoder.tuning import has_torch
+from verbetacao.learning.jobs import (
+    ADD_TRANSFORMER,
+    CARRY_TRANSFORMER,
+    SUGGEST,
+    CarryArguments,
+    SuggestingArguments,
+    TrainingArguments,
+)
 from verbetacao.learning.models import ModelVersion, Policy
 from verbetacao.learning.suggesting import categories
 from verbetacao.learning.training import doubts, promotion, schedule
@@ -27,8 +35,8 @@ STAGES = {
 }
 
 
-def train(run: Run, scheduled: bool = False) -> dict[str, Any]:
-    if scheduled and not (schedule.is_due() and current_vocabulary().offered):
+def train(run: Run, asked: TrainingArguments) -> dict[str, Any]:
+    if asked.scheduled and not (schedule.is_due() and current_vocabulary().offered):
         return {"skipped": True}
     started = time.monotonic()
     run.progress(STAGES[Stage.READING], 0)
@@ -60,9 +68,9 @@ def train(run: Run, scheduled: bool = False) -> dict[str, Any]:
         doubts.record(model.held_out, data)
         building.provide(version.decisions)
         categories.fit(version, model)
-        run.then("suggest")
+        run.then(SUGGEST, SuggestingArguments())
         if run.job.queue and (recipe := Policy.load().transformer) is not None:
-            run.then("transformer", **recipe)
+            run.then(ADD_TRANSFORMER, recipe)
         elif with_transformer:
-            (run.then if has_torch() else run.hand_over)("carry-transformer", version=with_transformer.pk)
+            (run.then if has_torch() else run.hand_over)(CARRY_TRANSFORMER, CarryArguments(with_transformer.pk))
     return {"model": version.pk, "verdict": version.verdict, "decisions": version.decisions, "scores": version.scores}

@@ -11,6 +11,7 @@ from django_celery_beat.models import CrontabSchedule, PeriodicTask
 from verbetacao.corpus.models import Change
 from verbetacao.jobs.models import Job
 from verbetacao.jobs.schedules import nightly
+from verbetacao.learning.jobs import TRAIN, TrainingArguments
 from verbetacao.learning.models import ModelVersion, Policy
 
 NAME = "Retraining"
@@ -18,7 +19,7 @@ USUAL_TIME = time(2)
 
 
 def task() -> PeriodicTask:
-    return nightly(NAME, "train", USUAL_TIME, scheduled=True)
+    return nightly(NAME, TRAIN, TrainingArguments(scheduled=True), USUAL_TIME)
 
 
 def changes_since_training() -> int | None:

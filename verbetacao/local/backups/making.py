@@ -3,7 +3,6 @@
 from datetime import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from django.conf import settings
 from django.db import connection
@@ -12,10 +11,12 @@ from django.utils import timezone
 from django.utils.translation import gettext_noop
 
 from verbetacao.core.commands import replacing
+from verbetacao.jobs.kinds import Nothing
 from verbetacao.jobs.running import Run
 from verbetacao.jobs.schedules import nightly
 from verbetacao.local.backups import archives
 from verbetacao.local.clients import run_client
+from verbetacao.local.jobs import NIGHTLY_BACKUP, BackupFile
 
 DUMP = "database.dump"
 MODELS = "models"
@@ -43,16 +44,16 @@ def write_dated(kind: str) -> Path:
     return path
 
 
-def nightly_job(run: Run) -> dict[str, Any]:
+def nightly_job(run: Run, asked: Nothing) -> BackupFile:
     run.progress(gettext_noop("Writing the backup"), 0)
-    return {"path": str(write_dated("nightly"))}
+    return BackupFile(str(write_dated("nightly")))
 
 
-def job_by_hand(run: Run, path: str) -> dict[str, Any]:
+def job_by_hand(run: Run, asked: BackupFile) -> BackupFile:
     run.progress(gettext_noop("Writing the backup"), 0)
-    write(Path(path))
-    return {"path": path}
+    write(Path(asked.path))
+    return asked
 
 
 def schedule() -> None:
-    nightly("Backup", "backup", USUAL_TIME)
+    nightly("Backup", NIGHTLY_BACKUP, Nothing(), USUAL_TIME)

@@ -4,7 +4,8 @@ from typing import Any
 
 from tqdm import tqdm
 
-from verbetacao.catalog.export import FORMATS, Exporter
+from verbetacao.catalog.export import Exporter
+from verbetacao.catalog.formats import FORMATS
 from verbetacao.core.commands import SiteCommand, replacing
 from verbetacao.core.db.queries import snapshot
 from verbetacao.core.errors import UserError
@@ -27,5 +28,5 @@ class Command(SiteCommand):
             exporter = Exporter()
             count = acordaos.count()
             items = tqdm(exporter.items(acordaos), total=count, disable=None, leave=False, unit=" decisions")
-            out.writelines(FORMATS[kind][0](items, exporter.extra))
+            out.writelines(FORMATS[kind].write(items, exporter.extra_columns))
         self.stdout.write(f"Exported {count} decisions to {output}.")

@@ -8,6 +8,7 @@ from verbetacao.core.commands import SiteCommand, add_form_arguments, form_value
 from verbetacao.core.spreadsheets import csv_file
 from verbetacao.experiments import reports
 from verbetacao.experiments.forms import FORMS
+from verbetacao.experiments.jobs import EXPERIMENTS
 from verbetacao.imports.reading.arguments import add_file_arguments, file_options
 from verbetacao.jobs.running import run_here
 
@@ -30,7 +31,7 @@ class Command(SiteCommand):
         source = {"path": str(file.resolve()), "options": asdict(file_options(options))} if file else {}
         # Opened first, so that a bad path does not cost the run.
         with replacing(output) if output else nullcontext() as out:
-            job = run_here(paper, **source, **form_values(FORMS[paper], options))
+            job = run_here(EXPERIMENTS[paper], source | form_values(FORMS[paper], options)).job
             *summaries, everything = reports.tables(job)
             if out:
                 out.write(csv_file([everything.columns, *everything.rows]))

@@ -4,6 +4,7 @@ from typing import Any
 from verbetacao.core.commands import SiteCommand, add_form_arguments, form_values
 from verbetacao.hierarchy import placement
 from verbetacao.hierarchy.forms import BuildForm
+from verbetacao.hierarchy.jobs import BUILD_HIERARCHY, COMPARE_METHODS, BuildArguments
 from verbetacao.hierarchy.models import Hierarchy
 from verbetacao.jobs.running import run_here
 
@@ -19,11 +20,11 @@ class Command(SiteCommand):
     def handle(self, publish: bool, compare: bool, **options: Any) -> None:
         parameters = form_values(BuildForm, options)
         if compare:
-            for row in run_here("comparison", parameters=parameters).result["rows"]:
+            for row in run_here(COMPARE_METHODS, BuildArguments(parameters)).result["rows"]:
                 self.stdout.write("{method:10} {dimensions:3} dimensions: ".format(**row) + _quality(row))
             return
         draft = Hierarchy.objects.get(
-            pk=run_here("hierarchy", parameters=parameters, publish=publish).result["hierarchy"]
+            pk=run_here(BUILD_HIERARCHY, BuildArguments(parameters, publish=publish)).result["hierarchy"]
         )
         tree = placement.of_version(draft.pk).tree
         for number, category in tree.categories.items():

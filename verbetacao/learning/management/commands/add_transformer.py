@@ -4,6 +4,7 @@ from typing import Any
 from verbetacao.core.commands import SiteCommand, add_form_arguments, form_values
 from verbetacao.jobs.running import run_here
 from verbetacao.learning.forms import TransformerForm
+from verbetacao.learning.jobs import ADD_TRANSFORMER
 
 
 class Command(SiteCommand):
@@ -13,7 +14,7 @@ class Command(SiteCommand):
         add_form_arguments(parser, TransformerForm)
 
     def handle(self, **options: Any) -> None:
-        result = run_here("transformer", **form_values(TransformerForm, options)).result
+        result = run_here(ADD_TRANSFORMER, form_values(TransformerForm, options)).result
         before = result["before"]
         after = result["after"]
         self.stdout.write(

@@ -56,7 +56,7 @@ class Command(SiteCommand):
             read = in_thread(batched(filter(self.usable, progress)))
             for batch, proposals in in_thread((batch, propose(list(map(document_in, batch)))) for batch in read):
                 for record, proposal in zip(batch, proposals, strict=True):
-                    answer = {"id": record.values.get("source_id", str(record.line))} | line(engine, proposal, style)
+                    answer = {"id": record.fields.get("source_id", str(record.line))} | line(engine, proposal, style)
                     out.write(orjson.dumps(answer, option=orjson.OPT_APPEND_NEWLINE))
                 written += len(batch)
             if not written:

@@ -2,6 +2,7 @@ from typing import Any
 
 from verbetacao.core.commands import SiteCommand
 from verbetacao.jobs.running import run_here
+from verbetacao.learning.jobs import TRAIN, TrainingArguments
 from verbetacao.learning.models import ModelVersion
 
 
@@ -9,7 +10,7 @@ class Command(SiteCommand):
     help = "Train a model on the approved decisions, score it, and put it in service unless it is clearly worse."
 
     def handle(self, **options: Any) -> None:
-        version = ModelVersion.objects.get(pk=run_here("train").result["model"])
+        version = ModelVersion.objects.get(pk=run_here(TRAIN, TrainingArguments()).result["model"])
         self.stdout.write(
             f"{version}: {version.decisions} decisions, {version.verbetes} verbetes, {version.seconds:.1f} s."
         )

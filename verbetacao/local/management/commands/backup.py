@@ -4,6 +4,7 @@ from typing import Any
 
 from verbetacao.core.commands import SiteCommand
 from verbetacao.jobs.running import run_here
+from verbetacao.local.jobs import BACKUP_BY_HAND, BackupFile
 
 
 class Command(SiteCommand):
@@ -13,5 +14,5 @@ class Command(SiteCommand):
         parser.add_argument("file", type=Path)
 
     def handle(self, file: Path, **options: Any) -> None:
-        run_here("backup-by-hand", path=str(file.resolve()))
+        run_here(BACKUP_BY_HAND, BackupFile(str(file.resolve())))
         self.stdout.write(f"Wrote {file}.")

@@ -3,7 +3,9 @@ from pathlib import Path
 from typing import Any
 
 from verbetacao.core.commands import SiteCommand
+from verbetacao.core.uploads import FileArguments
 from verbetacao.jobs.running import run_here
+from verbetacao.vocabulary.jobs import IMPORT_VERBETES
 
 
 class Command(SiteCommand):
@@ -15,9 +17,9 @@ class Command(SiteCommand):
         )
 
     def handle(self, file: Path, **options: Any) -> None:
-        result = run_here("vocabulary", path=str(file.resolve())).result
-        for problem in result["problems"]:
-            self.stderr.write(problem, str)
+        result = run_here(IMPORT_VERBETES, FileArguments(path=str(file.resolve()))).result
+        for problem in result.problems:
+            self.note(problem)
         self.stdout.write(
-            "{added} verbetes added, {known} already known, {links} links to broader terms added".format(**result)
+            f"{result.added} verbetes added, {result.known} already known, {result.links} links to broader terms added"
         )
