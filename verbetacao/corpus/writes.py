@@ -204,6 +204,7 @@ def hide(
     only_hold: Collection[int] = (),
 ) -> None:
     """Seal or hold the decisions that seals have hit. The caller's own objects, `in_hand`, are the ones changed."""
+    found = hits.with_copies(found)
     flags_to_set = hits.record_holds(found, only_hold)
     if not flags_to_set:
         return
