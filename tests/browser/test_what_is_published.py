@@ -5,7 +5,7 @@ from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from tests.browser.screen import approve_with_enter, open_review, press, sign_in_as_editor, type_header
-from tests.support import decision, edit_tree, exported, write_rows
+from tests.support import decision, edit_tree, exported, row, write_rows
 from verbetacao.accounts.models import Role
 from verbetacao.corpus.models import Acordao
 from verbetacao.hierarchy import placement, versions
@@ -160,3 +160,16 @@ def test_a_court_typed_just_before_importing_is_taken(new_window, tmp_path):
     options = Job.objects.get().arguments["options"]
     assert options["tribunal"] == "TJMS"
     assert options["columns"] == {"secret": ""}
+
+
+def test_a_qualifier_is_published_in_the_letter_case_that_it_had_on_screen(new_window, load):
+    load(row("case", "Penhora – Bem Impenhorável – Vaga autônoma"), row("other", "Hipoteca"))
+    page = new_window()
+    page.goto(f"/review/{decision('case').uuid}/")
+    expect(page.locator("#header")).to_have_text("Penhora – Bem Impenhorável – Vaga autônoma.")
+    press(page, "t")
+    page.locator("#typed").fill("Hipoteca – vaga autônoma – Penhora")
+    press(page, "Enter")
+    expect(page.locator("#header")).to_have_text("Hipoteca – Vaga autônoma – penhora.")
+    approve_with_enter(page)
+    assert exported()["case"]["verbetacao"] == "Hipoteca – Vaga autônoma – penhora."

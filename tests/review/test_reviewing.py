@@ -108,7 +108,7 @@ def test_autocomplete_ignores_accents_forgives_typos_and_follows_the_model(load,
 
     def matches(text, expected=""):
         answer = editor.get("/review/calls/complete/", {"q": text, "expected": expected}).json()
-        return [each["label"] for each in answer["matches"]], answer["new"]
+        return [each["label"] for each in answer["matches"]], answer["new"]["label"] if answer["new"] else ""
 
     assert matches("USUCAPIAO") == (["Usucapião especial", "Usucapião ordinária"], "USUCAPIAO")
     assert matches("usuc", Verbete.objects.get(label="Usucapião ordinária").pk)[0][0] == "Usucapião ordinária"

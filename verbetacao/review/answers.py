@@ -17,7 +17,6 @@ class ShownVerbete:
 @dataclass(kw_only=True)
 class ShownEntry(ShownVerbete):
     qualifies: bool
-    typed: str = ""
     near: list[str] = field(default_factory=list)  # for a new label, the verbetes that the editor may have meant
 
 

@@ -54,7 +54,7 @@ class Presenter:
         return ShownVerbete(id=None, label=label, as_qualifier=as_qualifier(label), categories=sorted(categories))
 
     def entry(self, entry: Entry) -> ShownEntry:
-        shown = ShownEntry(**vars(self.verbete(entry.verbete_id)), qualifies=entry.qualifies, typed=entry.typed)
+        shown = ShownEntry(**vars(self.verbete(entry.verbete_id)), qualifies=entry.qualifies)
         if entry.qualifies:
             shown.as_qualifier = self.vocabulary.entry_text(entry)
         return shown

@@ -31,9 +31,8 @@ def complete(request: SignedInRequest) -> HttpResponse:
     presenter = Presenter.current()
     matches = [presenter.match(match) for match in autocomplete.complete(text, presenter.vocabulary, expected_ids)]
     is_offered = bool(presenter.vocabulary.offered_ids(spellings.find_one(text)))
-    if is_offered or not any(map(str.isalnum, text)):
-        return json_response({"matches": matches, "new": "", "new_categories": []})
-    return json_response({"matches": matches, "new": text, "new_categories": presenter.new_label(text).categories})
+    could_be_new = not is_offered and any(map(str.isalnum, text))
+    return json_response({"matches": matches, "new": presenter.new_label(text) if could_be_new else None})
 
 
 @for_editors

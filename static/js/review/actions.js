@@ -2,7 +2,8 @@
 import { $ } from "../dom.js";
 import { askAndFlag, askHeader, showHelp } from "./dialogs.js";
 import { keyOf } from "./draft.js";
-import { headerText, notice, say, words } from "./render.js";
+import { headerText } from "./header.js";
+import { notice, say, words } from "./messages.js";
 import { session } from "./session.js";
 
 /** @import { HeaderStyle, Review } from "./types.js" */
@@ -87,7 +88,7 @@ export function toggleVerbete(key) {
   editVerbetes((review) => {
     if (key == null) return;
     if (review.draft.has(key)) review.draft.reject(key);
-    else review.draft.accept(review.board.known.get(key));
+    else review.draft.accept(review.board.suggestions.get(key));
     setFocus(review, key);
   });
 }

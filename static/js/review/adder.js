@@ -1,7 +1,7 @@
 // The box that adds a verbete. Creating one is always the last option, after its near matches.
 import { $, element } from "../dom.js";
 import { AFTER_ADDING_MS, ignoreSecondEnter } from "./presses.js";
-import { words } from "./render.js";
+import { words } from "./messages.js";
 import { get } from "./server.js";
 
 /** @import { Verbete, VerbeteKey } from "./types.js" */
@@ -11,8 +11,7 @@ const ARROW_STEPS = { ArrowDown: 1, ArrowUp: -1 };
 /** @returns {Promise<Verbete[]>} */
 async function fetchOptions(text, likelyKeys) {
   const answer = await get("complete", { q: text, expected: likelyKeys });
-  if (!answer.new) return answer.matches;
-  return [...answer.matches, { id: null, label: answer.new, categories: answer.new_categories }];
+  return answer.new ? [...answer.matches, answer.new] : answer.matches;
 }
 
 function contentOf(option) {

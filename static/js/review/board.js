@@ -13,7 +13,7 @@ const MOST_FURTHER_ROWS = 6;
 
 export class Board {
   /** @type {Map<VerbeteKey, Suggestion>} Every verbete that has been suggested or has been in the header. */
-  known = new Map();
+  suggestions = new Map();
   /** @type {Ranking["similar"]} */
   similar = {};
   /** @type {VerbeteKey[]} The rows of the first list. The first ten have a digit. */
@@ -31,7 +31,7 @@ export class Board {
     this.#addRanking(card);
     for (const entry of card.header) this.#addIfUnknown(entry);
     const headerKeys = new Set(card.header.map(keyOf));
-    const rankedKeys = [...this.known.keys()];
+    const rankedKeys = [...this.suggestions.keys()];
     this.numbered = rankedKeys.filter((key, rank) => rank < NUMBERED_AT_FIRST || headerKeys.has(key));
     this.#fillFurther(rankedKeys);
   }
@@ -54,7 +54,7 @@ export class Board {
 
   /** The verbetes to which the model gives a chance, best first. */
   likelyKeys() {
-    const likely = [...this.known.values()].filter((suggestion) => suggestion.probability);
+    const likely = [...this.suggestions.values()].filter((suggestion) => suggestion.probability);
     likely.sort((one, other) => other.probability - one.probability);
     return likely.map(keyOf);
   }
@@ -63,7 +63,7 @@ export class Board {
    * Give a row to a verbete that the editor added.
    * @param {Verbete} verbete
    */
-  show(verbete) {
+  addRow(verbete) {
     this.#addIfUnknown(verbete);
     const key = keyOf(verbete);
     if (!this.rows.includes(key)) this.numbered.push(key);
@@ -91,7 +91,7 @@ export class Board {
   }
 
   /** Give a row to each category that the header leads to, the editor has judged, or the model finds likely. */
-  showCategories(draft) {
+  addCategoryRows(draft) {
     const ledToIds = draft.header.flatMap((entry) => entry.categories ?? []);
     const judgedIds = Object.keys(draft.state.categories).map(Number);
     const wantedIds = new Set([...ledToIds, ...judgedIds, ...this.likelyCategories]);
@@ -114,19 +114,19 @@ export class Board {
     Object.assign(this.similar, ranking.similar);
     for (const suggestion of ranking.suggestions) {
       // A verbete that the editor has accepted comes back with no probability, and keeps the one that it had.
-      const probability = suggestion.probability ?? this.known.get(suggestion.id)?.probability;
-      this.known.set(suggestion.id, { ...suggestion, probability });
+      const probability = suggestion.probability ?? this.suggestions.get(suggestion.id)?.probability;
+      this.suggestions.set(suggestion.id, { ...suggestion, probability });
     }
-    this.categoryChances = ranking.category_chances ?? {};
-    this.likelyCategories = ranking.likely_categories ?? [];
+    this.categoryChances = ranking.category_chances;
+    this.likelyCategories = ranking.likely_categories;
   }
 
   /** @param {Verbete} verbete */
   #addIfUnknown(verbete) {
     const key = keyOf(verbete);
-    if (this.known.has(key)) return;
-    const { id, label, categories } = verbete;
-    this.known.set(key, { id, label, categories, passages: [], similar: [] });
+    if (this.suggestions.has(key)) return;
+    const { id, label, as_qualifier, categories } = verbete;
+    this.suggestions.set(key, { id, label, as_qualifier, categories, passages: [], similar: [] });
   }
 
   #fillFurther(rankedKeys) {

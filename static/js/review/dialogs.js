@@ -1,7 +1,7 @@
 // The questions that the editor's screen asks in a dialog. Their markup is in templates/review/dialogs.html.
 import { $, element } from "../dom.js";
 import { ignoreSecondEnter } from "./presses.js";
-import { words } from "./render.js";
+import { words } from "./messages.js";
 import { post } from "./server.js";
 
 /** @import { Entry } from "./types.js" */

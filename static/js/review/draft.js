@@ -96,11 +96,15 @@ export function discardOldDrafts() {
 export class Draft {
   #storageKey;
   #undoStack = [];
+  /** The qualifiers that the decision came with, by verbete id. The server keeps their letter case. */
+  #qualifierTexts;
 
   /** @param {Card} card */
   constructor(card, userId) {
     const decisionKey = card.uuid ?? hashOf(card.ementa);
     this.#storageKey = `${STORAGE_PREFIX}${userId}:${decisionKey}`;
+    const qualifiers = card.header.filter((entry) => entry.qualifies);
+    this.#qualifierTexts = new Map(qualifiers.map((entry) => [entry.id, entry.as_qualifier]));
     const storedState = JSON.parse(localStorage.getItem(this.#storageKey));
     this.wasRestored = Boolean(storedState);
     /** @type {DraftState} */
@@ -140,8 +144,9 @@ export class Draft {
   accept(verbete) {
     const key = keyOf(verbete);
     if (this.has(key)) return;
+    const { id, label, as_qualifier, categories } = verbete;
     this.#change((state) => {
-      state.header.push({ id: verbete.id, label: verbete.label, qualifies: false, categories: verbete.categories });
+      state.header.push({ id, label, as_qualifier, categories, qualifies: false });
       state.accepted.push(key);
       state.rejected = state.rejected.filter((other) => other !== key);
     });
@@ -172,12 +177,12 @@ export class Draft {
     return groups.flat().indexOf(entry);
   }
 
-  /** Attach an entry to the one before, or detach it. Its typed spelling suited the other case, and is dropped. */
+  /** Attach an entry to the one before, or detach it. */
   toggleQualifier(place) {
     if (place <= 0) return;
     this.#change((state) => {
       const entry = state.header[place];
-      state.header[place] = { ...entry, qualifies: !entry.qualifies, typed: undefined };
+      state.header[place] = { ...entry, qualifies: !entry.qualifies };
     });
   }
 
@@ -234,7 +239,11 @@ export class Draft {
 
   /** The server counts one id once, so different work needs a different id. */
   #setState(state) {
-    this.state = { ...state, id: randomId() };
+    const header = state.header.map((entry) => ({
+      ...entry,
+      as_qualifier: this.#qualifierTexts.get(entry.id) ?? entry.as_qualifier,
+    }));
+    this.state = { ...state, header, id: randomId() };
     this.store();
   }
 }

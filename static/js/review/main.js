@@ -14,7 +14,9 @@ import { setUpAdder } from "./adder.js";
 import { discardOldDrafts } from "./draft.js";
 import { showFailure } from "./notices.js";
 import { admitEnter } from "./presses.js";
-import { renderEmpty, renderEvidence, say, words } from "./render.js";
+import { renderEvidence } from "./evidence.js";
+import { say, words } from "./messages.js";
+import { renderEmpty } from "./render.js";
 import { pastedSubject, session } from "./session.js";
 
 // The letters are the initials of the Portuguese words: pular, voltar, sinalizar, texto, copiar, adicionar.
@@ -93,14 +95,14 @@ function handleClick(event) {
   if (button?.dataset.do === "approve" && !admitApproval(clickCount)) return;
 
   if (button) ACTIONS[button.dataset.do]();
-  else if (row?.closest("#categories")) toggleCategory(row.choice);
-  else if (row) toggleVerbete(row.choice);
+  else if (row?.closest("#categories")) toggleCategory(row.key);
+  else if (row) toggleVerbete(row.key);
   else if (entry) focusEntry(Number(entry.dataset.place));
 }
 
 function showEvidenceUnderPointer(event) {
   const row = event.target.closest(".choice");
-  renderEvidence(session.review, row?.choice);
+  renderEvidence(session.review, row?.key);
 }
 
 function addChosenCategory({ target: select }) {
@@ -143,7 +145,7 @@ document.addEventListener("keydown", handleKey);
 $("main").addEventListener("click", handleClick);
 $("#add-category").addEventListener("change", addChosenCategory);
 for (const list of [$("#numbered"), $("#further")]) {
-  list.addEventListener("focusin", (event) => focusVerbete(event.target.choice));
+  list.addEventListener("focusin", (event) => focusVerbete(event.target.key));
   list.addEventListener("pointermove", showEvidenceUnderPointer);
 }
 setUpAdder({ likelyKeys: () => session.review.board.likelyKeys(), onAdd: addVerbete, onFailure: showFailure });

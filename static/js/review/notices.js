@@ -1,6 +1,6 @@
 // The notices above the decision: who else has it open, what it resembles, its flags, and what has gone wrong.
 import { $, element } from "../dom.js";
-import { notice, say, words } from "./render.js";
+import { notice, say, words } from "./messages.js";
 import { Failure } from "./server.js";
 
 /** @import { Card } from "./types.js" */

@@ -6,7 +6,9 @@ import { askWhoseWorkStands } from "./dialogs.js";
 import { Draft } from "./draft.js";
 import { clearNotices, showCardNotices, showFailure, showOtherEditor } from "./notices.js";
 import { ignoreSecondEnter } from "./presses.js";
-import { fitHeader, notice, render, renderCard, renderEmpty, say, words } from "./render.js";
+import { fitHeader } from "./header.js";
+import { notice, say, words } from "./messages.js";
+import { render, renderCard, renderEmpty } from "./render.js";
 import { post } from "./server.js";
 
 /** @import { Review, Setup } from "./types.js" */

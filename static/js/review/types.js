@@ -8,12 +8,13 @@
  * @typedef {object} Verbete
  * @property {number | null} id Null if it is not yet saved.
  * @property {string} label
+ * @property {string} as_qualifier The label as it is written after a dash.
  * @property {number[]} categories The ids of the categories that it leads to.
  */
 
 /**
- * @typedef {Verbete & {qualifies: boolean, typed?: string}} Entry A verbete in a header.
- * `qualifies` attaches it to the entry before, and `typed` is its spelling in this header.
+ * @typedef {Verbete & {qualifies: boolean}} Entry A verbete in a header.
+ * `qualifies` attaches it to the entry before.
  */
 
 /**
@@ -30,8 +31,8 @@
  * @typedef {object} Ranking What the model suggests: part of a card, and the whole answer to "rerank".
  * @property {Suggestion[]} suggestions Best first.
  * @property {Object<number, {title: string, url: string, header: string, excerpt: string}>} similar Other decisions.
- * @property {Object<number, number>} [category_chances] By category id.
- * @property {number[]} [likely_categories]
+ * @property {Object<number, number>} category_chances By category id.
+ * @property {number[]} likely_categories
  */
 
 /**
@@ -56,7 +57,7 @@
  * @property {string} notice
  */
 
-/** @typedef {Decision & Ranking} Card All that the server says of a decision; see verbetacao/review/cards.py. */
+/** @typedef {Decision & Ranking} Card All that the server says of a decision; see verbetacao/review/answers.py. */
 
 /**
  * @typedef {object} Review The decision that is open.
