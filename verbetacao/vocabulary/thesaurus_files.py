@@ -11,7 +11,7 @@ from ontology.thesaurus import skos
 from ontology.thesaurus.skos import Descriptor
 from verbetacao.core.errors import UserError
 from verbetacao.core.tables import files
-from verbetacao.core.tables.grids import DELIMITERS
+from verbetacao.core.tables.formats.delimited import DELIMITERS
 from verbetacao.core.tables.opening import MB, too_large
 from verbetacao.core.tables.rows import NoHeaderError
 from verbetacao.imports.reading import values

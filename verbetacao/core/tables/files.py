@@ -11,11 +11,11 @@ from typing import IO
 from django.utils.translation import gettext as _
 
 from verbetacao.core.errors import UserError
-from verbetacao.core.tables.grids import DELIMITERS, delimited_rows, workbook_rows
+from verbetacao.core.tables.formats.delimited import DELIMITERS, delimited_rows, workbook_rows
 from verbetacao.core.tables.json_rows import as_row, document_rows, parsed
 from verbetacao.core.tables.opening import SAMPLE, decoded, text_lines, unpacked_file
 from verbetacao.core.tables.rows import HeaderScore, Row
-from verbetacao.core.tables.workbooks import cell_value, read_sheets
+from verbetacao.core.tables.formats.workbook import cell_value, read_sheets
 
 WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 

@@ -14,7 +14,7 @@ from ontology.text.cleaning import clean
 from ontology.text.folding import fold
 from ontology.text.secrecy import is_notice
 from verbetacao.core.tables.rows import Row
-from verbetacao.core.tables.workbooks import EXACT
+from verbetacao.core.tables.formats.workbook import EXACT
 from verbetacao.corpus.fields import DecisionFields, only
 from verbetacao.corpus.models import MAX_EMENTA, MAX_HEADER, MAX_LABEL
 from verbetacao.imports.reading import columns, dates, values

@@ -11,7 +11,7 @@ from verbetacao.core.errors import UserError
 from verbetacao.core.spreadsheets import unescaped
 from verbetacao.core.tables.opening import MAX_ROW
 from verbetacao.core.tables.rows import HeaderScore, NoHeaderError, Row
-from verbetacao.core.tables.workbooks import cell_value, read_sheets
+from verbetacao.core.tables.formats.workbook import cell_value, read_sheets
 
 TITLE_ROWS = 50
 DELIMITERS = ";,\t|"
