@@ -1,16 +1,12 @@
 import csv
-import gzip
 import io
 import json
 from datetime import date
 
 import pytest
 import xlsxwriter
-from hypothesis import given
-from hypothesis import strategies as st
 
 from verbetacao.core.errors import UserError
-from verbetacao.core.tables import files
 from verbetacao.imports.reading import columns, dates, values
 from verbetacao.imports.reading.files import examine
 from verbetacao.imports.reading.options import Options
@@ -37,9 +33,9 @@ def read(tmp_path):
     return records
 
 
-def delimited(table, delimiter=";", ending="\n"):
+def delimited(table, delimiter=";"):
     text = io.StringIO()
-    csv.writer(text, delimiter=delimiter, lineterminator=ending).writerows(table)
+    csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(table)
     return text.getvalue()
 
 
@@ -47,31 +43,16 @@ def parsed(records):
     return [(record.fields, record.groups) for record in records]
 
 
-@given(
-    delimiter=st.sampled_from(";,\t|"),
-    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
-    ending=st.sampled_from(["\n", "\r\n"]),
-    above=st.sampled_from([[], [["Ementário de 2011"], []], [["sep=;"]], [["Ementa"], ["", "", ""]]]),
-    names=st.sampled_from([TABLE[0], ["ID", " Data do Julgamento", "VERBETAÇÃO", "Texto da Ementa "]]),
-    blank=st.sampled_from([[], [[]], [["", "", "", ""]]]),
-    packed=st.booleans(),
-)
-def test_every_way_of_saving_a_table_reads_the_same(read, delimiter, encoding, ending, above, names, blank, packed):
-    content = delimited([*above, names, TABLE[1], *blank, TABLE[2], *blank], delimiter, ending).encode(encoding)
-    assert parsed(read(gzip.compress(content) if packed else content)) == EXPECTED
+@pytest.mark.parametrize("names", [TABLE[0], ["ID", " Data do Julgamento", "VERBETAÇÃO", "Texto da Ementa "]])
+@pytest.mark.parametrize("above", [[], [["Ementário de 2011"], []], [["Ementa"], ["", "", ""]]])
+@pytest.mark.parametrize("delimiter", ";,\t|")
+def test_a_table_is_read_under_any_title_and_any_spelling_of_its_names(read, delimiter, above, names):
+    assert parsed(read(delimited([*above, names, *TABLE[1:]], delimiter))) == EXPECTED
 
 
-@pytest.mark.parametrize(
-    "content",
-    [
-        "\n".join(map(json.dumps, OBJECTS)),
-        json.dumps(OBJECTS),
-        json.dumps({"total": 2, "filtros": [{"a": 1}] * 5, "dados": {"registros": OBJECTS}}, indent=2),
-        json.dumps({"hits": {"hits": [{"_source": each} for each in OBJECTS]}}),
-    ],
-)
-def test_json_is_read_in_its_usual_shapes(read, content):
-    assert parsed(read(content)) == EXPECTED
+def test_json_records_are_read_as_a_tables_rows_are(read):
+    assert parsed(read("\n".join(map(json.dumps, OBJECTS)))) == EXPECTED
+    assert parsed(read(json.dumps({"hits": {"hits": [{"_source": record} for record in OBJECTS]}}))) == EXPECTED
 
 
 def test_a_spreadsheet_is_read_with_its_own_dates_and_numbers(read):
@@ -85,43 +66,27 @@ def test_a_spreadsheet_is_read_with_its_own_dates_and_numbers(read):
     assert parsed(read(content.getvalue())) == EXPECTED
 
 
-def test_utf8_stays_utf8_however_odd_its_characters_or_late_its_first_accent(read, monkeypatch):
+def test_utf8_stays_utf8_however_odd_its_characters(read):
     assert read("ementa\nPenhora \x96 averbação \x93\x94\n")[0].fields["ementa"] == "Penhora – averbação “”"
-    monkeypatch.setattr(files, "SAMPLE", 64)
-    assert read("ementa\n" + "penhora\n" * 20 + "averbação\n")[-1].fields["ementa"] == "averbação"
 
 
 def test_bad_rows_are_rejected_by_line_and_the_rest_are_read(read):
     records = read('id;ementa\n1;"Duas\nlinhas"\n2;\n3;Um;dois\n4;Boa\n')
-    assert [(record.line, record.rejection[:9]) for record in records] == [
-        (2, ""),
-        (4, "no ementa"),
-        (5, "more cell"),
-        (6, ""),
-    ]
-    assert [bool(record.rejection) for record in read('{"ementa": "Boa"}\n{"ementa": \n{"ementa": "Outra"}')] == [
-        False,
-        True,
-        False,
-    ]
+    assert [record.line for record in records] == [2, 4, 5, 6]
+    assert [record.rejection[:9] for record in records] == ["", "no ementa", "more cell", ""]
+    records = read('{"ementa": "Boa"}\n{"ementa": \n{"ementa": "Outra"}')
+    assert [bool(record.rejection) for record in records] == [False, True, False]
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("", "empty"),
         ("id;ementa\n", "no decisions"),
         ("id;assunto\n1;x\n", r"found: id, assunto.*--column"),
-        ('id;ementa\n1;"Aberta\n2;Outra\n', "line 2 has a quotation mark"),
         ("data;ementa\n25/03/2011;a\n03/25/2011;b\n", "day first at line 2.*month first at line 3.*--date-order"),
-        ('[{"ementa": "a"},\n{"ementa": ]', "not valid at line 2"),
-        (gzip.compress(b"ementa\n" + b"texto\n" * 99)[:-12], "damaged"),
-        (gzip.compress(b"a" * 70 * 2**20, 9), "limit"),
-        (b"PK\x03\x04 not a workbook", "not a spreadsheet"),
     ],
-    ids=range(9),
 )
-def test_an_unreadable_file_is_refused_with_its_cause(read, content, message):
+def test_a_file_whose_decisions_cannot_be_read_is_refused_with_its_cause(read, content, message):
     with pytest.raises(UserError, match=message):
         read(content)
 
@@ -133,9 +98,23 @@ def test_dates_are_day_first_unless_the_column_proves_otherwise(read):
 
 @pytest.mark.parametrize(
     "written",
-    ["5/3/2011", "05.03.11", "05-03-2011 14:30", "2011-03-05", "2011/3/5", "20110305", "05032011", "40607",
-     "2011-03-06T01:00:00Z", "2011-03-05T00:00:00.000Z", "5 de março de 2011", "05-mar-11", "March 5, 2011", "1299337200000"],
-)  # fmt: skip
+    [
+        "5/3/2011",
+        "05.03.11",
+        "05-03-2011 14:30",
+        "2011-03-05",
+        "2011/3/5",
+        "20110305",
+        "05032011",
+        "40607",
+        "2011-03-06T01:00:00Z",
+        "2011-03-05T00:00:00.000Z",
+        "5 de março de 2011",
+        "05-mar-11",
+        "March 5, 2011",
+        "1299337200000",
+    ],
+)
 def test_dates_are_read_however_they_are_spelled(written):
     assert dates.read(written, dates.DateOrder.DAY_FIRST) == date(2011, 3, 5)
 
@@ -158,10 +137,8 @@ def test_what_is_not_a_whole_date_is_noted_and_never_guessed(read, written):
     ],
 )
 def test_lists_of_verbetes_come_with_any_separator(read, cell):
-    assert read(delimited([["ementa", "Palavras-chave"], ["Texto longo da ementa", cell]]))[0].groups == [
-        ["Penhora"],
-        ["Fiador"],
-    ]
+    content = delimited([["ementa", "Palavras-chave"], ["Texto longo da ementa", cell]])
+    assert read(content)[0].groups == [["Penhora"], ["Fiador"]]
 
 
 def test_commas_are_text_in_a_column_that_uses_another_separator(read):

@@ -28,16 +28,16 @@ NAMES = [
 
 @pytest.fixture
 def read(tmp_path):
-    def values(content, **options):
+    def fields(content, **options):
         path = tmp_path / "file"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return [record.fields for record in examine(path, Options(**options))]
 
-    return values
+    return fields
 
 
-def secrecy(values):
-    return [bool(each.get("secret")) for each in values]
+def secrecy(decisions):
+    return [bool(fields.get("secret")) for fields in decisions]
 
 
 @given(
@@ -123,8 +123,9 @@ def as_ods():
         f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table", "text")
     )
     empty = '<table:table-row table:number-rows-repeated="2"><table:table-cell/></table:table-row>'
-    table = empty + "".join(f"<table:table-row>{each}</table:table-row>" for each in rows)
-    body = f'<office:body><office:spreadsheet><table:table table:name="A">{table}</table:table></office:spreadsheet></office:body>'
+    table = empty + "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+    sheet = f'<table:table table:name="A">{table}</table:table>'
+    body = f"<office:body><office:spreadsheet>{sheet}</office:spreadsheet></office:body>"
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as book:
         book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
@@ -135,9 +136,9 @@ def as_ods():
 
 @pytest.mark.parametrize("make", [as_xlsx, as_ods])
 def test_a_merged_cell_counts_for_every_row_and_an_error_is_no_no(read, make):
-    values = read(make())
-    assert secrecy(values) == [True, True, True, True, False]
-    assert [(each["tribunal"], each["ementa"]) for each in values] == [("TJSP", text) for text in "ABCDE"]
+    decisions = read(make())
+    assert secrecy(decisions) == [True, True, True, True, False]
+    assert [(fields["tribunal"], fields["ementa"]) for fields in decisions] == [("TJSP", text) for text in "ABCDE"]
 
 
 def test_an_error_in_any_other_cell_is_no_value(read):
@@ -160,11 +161,9 @@ def test_other_ways_of_saying_it(read, name, secret, public):
 
 
 def test_secrecy_as_a_subject_is_not_the_decisions_own(read):
-    assert secrecy(
-        read(
-            "ementa;assunto;verbetes\nTexto longo o bastante para não ser a verbetação.;Segredo de justiça;Segredo de justiça\n"
-        )
-    ) == [False]
+    ementa = "Texto longo o bastante para não ser a verbetação."
+    content = f"ementa;assunto;verbetes\n{ementa};Segredo de justiça;Segredo de justiça\n"
+    assert secrecy(read(content)) == [False]
 
 
 def test_a_deeply_nested_cell_is_read_like_any_other(read):

@@ -10,14 +10,16 @@ from django.http import HttpResponse
 
 from verbetacao.core.web import attachment
 
+# What a spreadsheet would run. Apostrophes before it match too, so that guarding can always be undone.
 _FORMULA = re.compile(r"'*[-+=@\t\r]")
 
 
 def csv_lines(rows: Iterable[Iterable[object]]) -> bytes:
     """Kollemata's dialect. An apostrophe keeps a spreadsheet from running a cell as a formula; import removes it."""
     text = io.StringIO()
-    safe = ([f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row] for row in rows)
-    csv.writer(text, delimiter=";").writerows(safe)
+    writer = csv.writer(text, delimiter=";")
+    for row in rows:
+        writer.writerow([f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row])
     return text.getvalue().encode()
 
 
@@ -26,7 +28,8 @@ def csv_file(rows: Iterable[Iterable[object]]) -> bytes:
     return codecs.BOM_UTF8 + csv_lines(rows)
 
 
-def unescaped(cell: str) -> str:
+def without_formula_guard(cell: str) -> str:
+    """Takes off the apostrophe that `csv_lines` adds."""
     return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
 
 

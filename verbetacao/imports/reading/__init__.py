@@ -1,1 +1,1 @@
-"""From a file's rows to records of decisions. Nothing here touches the database."""
+"""From a file's rows to records of decisions. Start at `files.examine`. Nothing here touches the database."""

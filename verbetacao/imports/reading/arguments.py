@@ -7,13 +7,22 @@ from typing import Any
 from verbetacao.imports.reading.dates import DateOrder
 from verbetacao.imports.reading.options import Options
 
-# As the export names them.
-EXPORTED_NAMES = {"id": "source_id", "verbetacao": "header", "segredo_justica": "secret"} | {
-    name: name for name in ("ementa", "tribunal", "orgao", "relator", "processo", "data", "url")
+# From the name of each field in an export, which is also what `--column` calls it, to its name in the code.
+EXPORTED_NAMES = {
+    "id": "source_id",
+    "verbetacao": "header",
+    "segredo_justica": "secret",
+    "ementa": "ementa",
+    "tribunal": "tribunal",
+    "orgao": "orgao",
+    "relator": "relator",
+    "processo": "processo",
+    "data": "data",
+    "url": "url",
 }
 
 
-def _column(text: str) -> tuple[str, str]:
+def _field_and_column(text: str) -> tuple[str, str]:
     name, equals, column = text.partition("=")
     if name not in EXPORTED_NAMES or not equals:
         raise ArgumentTypeError(f"write FIELD=COLUMN, where FIELD is one of {', '.join(EXPORTED_NAMES)}")
@@ -25,9 +34,13 @@ def add_file_arguments(parser: ArgumentParser, nargs: str | None = None) -> None
         "file", nargs=nargs, type=Path, help="CSV, TSV, XLSX, XLS, ODS, JSON or JSON Lines, gzipped or not"
     )
     parser.add_argument(
-        "--column", type=_column, action="append", default=[], metavar="FIELD=COLUMN",
+        "--column",
+        type=_field_and_column,
+        action="append",
+        default=[],
+        metavar="FIELD=COLUMN",
         help=f"read a field ({', '.join(EXPORTED_NAMES)}) from this column, or from none if COLUMN is empty",
-    )  # fmt: skip
+    )
     parser.add_argument("--date-order", choices=[order.value for order in DateOrder], default="")
     parser.add_argument("--commas", action=BooleanOptionalAction, help="whether commas separate verbetes")
     parser.add_argument("--tribunal", default="", help="the court, for rows that name none")
@@ -40,9 +53,9 @@ def add_file_arguments(parser: ArgumentParser, nargs: str | None = None) -> None
 
 def file_options(options: dict[str, Any]) -> Options:
     return Options(
-        dict(options["column"]),
-        options["date_order"],
-        options["commas"],
-        options["tribunal"],
-        options["header_in_ementa"],
+        columns=dict(options["column"]),
+        date_order=options["date_order"],
+        commas=options["commas"],
+        tribunal=options["tribunal"],
+        header_in_ementa=options["header_in_ementa"],
     )

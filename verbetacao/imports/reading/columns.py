@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from django.utils.translation import gettext_lazy as _
 
-from ontology.text.folding import words
 from ontology.text.secrecy import names_secrecy
+from verbetacao.core.tables.column_names import essence
 
 FIELDS = {
     "ementa": _("Ementa"),
@@ -22,15 +22,11 @@ FIELDS = {
     "secret": _("Under judicial secrecy"),
 }
 
-# Words that say nothing about what a column holds: `ds_ementa`, `Nome do relator`, `txtEmenta`.
-_FILLER = frozenset(
-    "a o de do da dos das em of the ds desc descricao nm nome name txt tx str fl flag ind in is sg sigla e".split()
-)
 _NUMBER = "(?:numero|num|nr|nro|nu|no|n|number)"
 _DECISION = "(?:acordao|decisao|julgado|documento|doc|document|decision|registro|jurisprudencia)"
 _DATE = "(?:data|dt|dta|dat|date)"
 
-# For each field, its names from the surest to the least sure, as the remaining words run together.
+# For each field, its names from the surest to the least sure, as patterns for a name's `essence`.
 _NAMES = {
     "ementa": [
         f"(?:texto)?ementas?(?:texto|text|completa|original|html|integral|{_DECISION})?",
@@ -56,11 +52,13 @@ _NAMES = {
         "magistrado|judge",
     ],
     "processo": [
-        f"{_NUMBER}?(?:processo|proc|autos)(?:{_NUMBER}|cnj|unico|formatado)*|(?:case|process){_NUMBER}|{_NUMBER}(?:cnj|unico)|npu",
+        f"{_NUMBER}?(?:processo|proc|autos)(?:{_NUMBER}|cnj|unico|formatado)*"
+        f"|(?:case|process){_NUMBER}|{_NUMBER}(?:cnj|unico)|npu",
         f"{_NUMBER}|process",
     ],
     "data": [
-        f"{_DATE}(?:julgamento|julg|sessao(?:julgamento)?|{_DECISION})|(?:julgamento|judgment|judgement|decision){_DATE}|julgado|julgamento",
+        f"{_DATE}(?:julgamento|julg|sessao(?:julgamento)?|{_DECISION})"
+        f"|(?:julgamento|judgment|judgement|decision){_DATE}|julgado|julgamento",
         _DATE,
         f"{_DATE}(?:publicacao|publ|pub|registro|disponibilizacao)|(?:publicacao|publication){_DATE}|publicado",
     ],
@@ -69,44 +67,43 @@ _NAMES = {
 _PATTERNS = {field: [re.compile(name) for name in names] for field, names in _NAMES.items()}
 
 
-def essence(column: str) -> str:
-    """`Nº do Processo`, `nProcesso` and `N_PROCESSO` all give `nprocesso`."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column[:80])
-    return "".join(word for word in words(spaced) if word not in _FILLER)
-
-
 @lru_cache(maxsize=4096)
-def ranks(column: str) -> dict[str, int]:
-    """The fields that the column might hold; lower is surer."""
+def possible_fields(column: str) -> dict[str, int]:
+    """The fields that the column might hold, each with its name's rank in `_NAMES`. A lower rank is surer."""
     if names_secrecy(column):
         return {"secret": 0}
     name = essence(column)
-    found = (
-        (field, rank)
-        for field, patterns in _PATTERNS.items()
-        for rank, pattern in enumerate(patterns)
-        if pattern.fullmatch(name)
-    )
-    return dict(reversed(list(found)))
+    ranks: dict[str, int] = {}
+    for field, patterns in _PATTERNS.items():
+        for rank, pattern in enumerate(patterns):
+            if pattern.fullmatch(name):
+                ranks.setdefault(field, rank)
+    return ranks
 
 
 def guess(columns: Iterable[str], chosen: Mapping[str, str]) -> dict[str, str]:
     """Each field's column. `chosen` overrides the guess, and an empty choice leaves the field out."""
     columns = list(columns)
-    mapping = {field: column for field, column in chosen.items() if column in columns}
+    by_field = {field: column for field, column in chosen.items() if column in columns}
     for field in FIELDS:
-        free = [column for column in columns if field in ranks(column) and column not in mapping.values()]
-        if free and field not in chosen:
-            mapping[field] = min(free, key=lambda column: ranks(column)[field])
-    return mapping
+        if field in chosen:
+            continue
+        taken = by_field.values()
+        candidates = [column for column in columns if field in possible_fields(column) and column not in taken]
+        if candidates:
+            by_field[field] = min(candidates, key=lambda column: possible_fields(column)[field])
+    return by_field
 
 
-def header_score(columns: Sequence[str], chosen: Mapping[str, str]) -> int:
-    mapping = guess(columns, chosen)
-    return len(mapping) if "ementa" in mapping else 0
+def header_score(columns: Sequence[str], chosen: Mapping[str, str], only_seals: bool) -> int:
+    """How many fields these columns hold, or zero if they lack a needed one.
 
-
-def seals_score(columns: Sequence[str], chosen: Mapping[str, str]) -> int:
-    """For a file that only lists decisions to put under secrecy."""
-    mapping = guess(columns, chosen)
-    return len(mapping) if "secret" in mapping and mapping.keys() & {"source_id", "processo"} else 0
+    A file that only lists decisions to put under secrecy needs no ementas, but it must say which decisions.
+    """
+    fields = guess(columns, chosen)
+    if only_seals:
+        names_decisions = "source_id" in fields or "processo" in fields
+        has_needed_fields = "secret" in fields and names_decisions
+    else:
+        has_needed_fields = "ementa" in fields
+    return len(fields) if has_needed_fields else 0

@@ -13,17 +13,28 @@ from ontology.headers import grammar, headnote
 from ontology.text.cleaning import clean
 from ontology.text.folding import fold
 from ontology.text.secrecy import is_notice
+from verbetacao.core.tables.cells import FIRST_INEXACT_NUMBER, cell_identifier, cell_text
 from verbetacao.core.tables.rows import Row
-from verbetacao.core.tables.formats.workbook import EXACT
 from verbetacao.corpus.fields import DecisionFields, only
 from verbetacao.corpus.models import MAX_EMENTA, MAX_HEADER, MAX_LABEL
 from verbetacao.imports.reading import columns, dates, values
 from verbetacao.imports.reading.dates import DateOrder
 from verbetacao.imports.reading.options import Options
-from verbetacao.imports.reading.secrecy import Flag, flags, flags_in
+from verbetacao.imports.reading.secrecy import Flag, flags_in_cell, flags_in_row
 
 MAX_FIELD = 600  # keeps a court's name within what an index holds
 LONGEST_CLEANED = 3 * MAX_EMENTA  # with its markup; a longer one is refused without the work of cleaning it
+LONGEST_QUOTED = 40  # characters of a cell, in a note about it
+PREVIEWED_FIELDS = ("source_id", "tribunal", "orgao", "relator", "processo", "data")
+_SHORT_FIELDS = ("source_id", "processo", "tribunal", "orgao", "relator")  # those that MAX_FIELD limits
+_CELL_READERS = {
+    "source_id": cell_identifier,
+    "processo": values.process_number,
+    "tribunal": values.single_line,
+    "orgao": values.single_line,
+    "relator": values.single_line,
+    "url": values.single_line,
+}
 
 
 @dataclass(slots=True)
@@ -67,67 +78,58 @@ class Record:
         return [given[name] for name in PREVIEWED_FIELDS if name in given]
 
 
-PREVIEWED_FIELDS = ("source_id", "tribunal", "orgao", "relator", "processo", "data")
-_READERS = {
-    "source_id": values.identifier,
-    "processo": values.process_number,
-    "tribunal": values.line,
-    "orgao": values.line,
-    "relator": values.line,
-    "url": values.line,
-}
-
-
 @dataclass(frozen=True)
 class Reader:
     """Turns a row into a record."""
 
     options: Options = field(default_factory=Options)
 
-    def mapping(self, row: Mapping[str, Any]) -> dict[str, str]:
-        return _mapping(tuple(row), tuple(self.options.columns.items()))
+    def columns_by_field(self, row: Mapping[str, Any]) -> dict[str, str]:
+        """Each row is asked, since the rows of a JSON file need not have the same keys."""
+        return _cached_guess(tuple(row), tuple(self.options.columns.items()))
 
-    def secrecy(self, row: Mapping[str, Any]) -> list[Flag]:
-        """The row's flags. Every name that speaks of secrecy counts, unless the user chose one column, or none."""
+    def secrecy_flags(self, row: Mapping[str, Any]) -> list[Flag]:
+        """Every name that speaks of secrecy counts, unless the user chose one column, or none."""
         chosen = self.options.columns.get("secret")
         if chosen is None:
-            return flags(row)
-        return list(flags_in(chosen, row[chosen], is_flag=True)) if chosen and chosen in row else []
+            return flags_in_row(row)
+        if chosen and chosen in row:
+            return list(flags_in_cell(chosen, row[chosen], is_flag=True))
+        return []
 
     def record(self, row: Row) -> Record:
         record = Record(row.line, row.cells, rejection=row.problem)
         if row.problem:
             return record
-        cells = {name: row.cells[column] for name, column in self.mapping(row.cells).items()}
-        record.fields = self._fields(cells, record.notes)
-        self._read_secrecy(record)
-        record.groups = self._groups(cells, row.cells)
+        cells = {name: row.cells[column] for name, column in self.columns_by_field(row.cells).items()}
+        record.fields = self._read_fields(cells, record.notes)
+        self._set_secrecy(record)
+        record.groups = self._read_header(cells, row.cells)
         if self.options.header_in_ementa and not record.groups and "ementa" in record.fields:
-            if top := headnote.cut(record.fields["ementa"]):
-                record.groups, record.body_start = top
-            else:
-                record.notes.append(_("no header could be cut cleanly from the ementa, so it awaits review"))
-        record.rejection = _fault(record)
+            _cut_header_from_ementa(record)
+        record.rejection = _reason_to_reject(record)
         return record
 
-    def _fields(self, cells: Mapping[str, Any], notes: list[str]) -> DecisionFields:
-        """`cells` are by the name of the field that each holds."""
-        found: dict[str, object] = {name: read(cells[name]) for name, read in _READERS.items() if name in cells}
-        ementa = values.text(cells.get("ementa"))
+    def _read_fields(self, cells: Mapping[str, Any], notes: list[str]) -> DecisionFields:
+        """`cells` are by the name of the field that each holds. What had to be left out is added to `notes`."""
+        found: dict[str, object] = {name: read(cells[name]) for name, read in _CELL_READERS.items() if name in cells}
+        ementa = cell_text(cells.get("ementa"))
         found["ementa"] = clean(ementa) if len(ementa) <= LONGEST_CLEANED else ementa
         found["tribunal"] = found.get("tribunal") or self.options.tribunal
-        if written := values.text(cells.get("data")):
-            found["data"] = dates.read(written, DateOrder(self.options.date_order or DateOrder.DAY_FIRST))
+        if written_date := cell_text(cells.get("data")):
+            order = DateOrder(self.options.date_order or DateOrder.DAY_FIRST)
+            found["data"] = dates.read(written_date, order)
             if not found["data"]:
-                notes.append(_("“%s” is not a date, so the decision has none") % written[:40])
-        if isinstance(cells.get("processo"), float) and cells["processo"] >= EXACT:
+                notes.append(_("“%s” is not a date, so the decision has none") % written_date[:LONGEST_QUOTED])
+        if isinstance(cells.get("processo"), float) and cells["processo"] >= FIRST_INEXACT_NUMBER:
             del found["processo"]
             notes.append(_("the process number was stored as a number and lost its last digits, so it was left out"))
-        return only(found, {name for name, value in found.items() if value})
+        filled_in = {name for name, value in found.items() if value}
+        return only(found, filled_in)
 
-    def _read_secrecy(self, record: Record) -> None:
+    def _set_secrecy(self, record: Record) -> None:
         fields = record.fields
-        answers = [flag.secret for flag in self.secrecy(record.row) if flag.secret is not None]
+        answers = [flag.secret for flag in self.secrecy_flags(record.row) if flag.secret is not None]
         if answers:
             fields["secret"] = any(answers)
         # "Segredo de justiça" in place of a number or an ementa says so too, and must not replace the real one.
@@ -148,52 +150,69 @@ class Reader:
         names_a_decision = "source_id" in fields or has_number or record.uuid is not None
         record.only_seals = not has_text and (names_a_decision or ementa_is_notice)
 
-    def _groups(self, cells: Mapping[str, Any], row: Mapping[str, Any]) -> grammar.Groups:
+    def _read_header(self, cells: Mapping[str, Any], row: Mapping[str, Any]) -> grammar.Groups:
+        """`cells` are by field, and `row` is by column."""
         if "header" not in cells:
             return []
         header = cells["header"]
-        if (
-            isinstance(header, str)
-            and len(header) > 0.5 * len(values.text(cells.get("ementa")))
-            and fold(clean(header)) == fold(clean(values.text(cells.get("ementa"))))
-        ):
-            return []  # Kollemata repeats the ementa where there is no header
-        groups = values.groups(header, bool(self.options.commas))
-        if "verbetacao" not in row or row["verbetacao"] is header or "header" in self.options.columns:
-            return groups
-        # Both a list and a text, as in our own export. Its `groups` say how they are joined, unless the text was edited.
-        written = values.groups(row["verbetacao"])
-        if "groups" in row:
-            exported = values.groups(row["groups"])
-            return exported if values.same_words(exported, written) else written
-        return (
-            written
-            if not groups or (values.same_words(groups, written) and sum(map(len, written)) == len(groups))
-            else groups
-        )
+        if _repeats_ementa(header, cells.get("ementa")):
+            return []
+        groups = values.header_groups(header, bool(self.options.commas))
+        has_text_as_well = "verbetacao" in row and row["verbetacao"] is not header
+        if has_text_as_well and "header" not in self.options.columns:
+            return _list_or_text(groups, row)
+        return groups
 
 
 @lru_cache(maxsize=256)
-def _mapping(names: tuple[str, ...], chosen: tuple[tuple[str, str], ...]) -> dict[str, str]:
+def _cached_guess(names: tuple[str, ...], chosen: tuple[tuple[str, str], ...]) -> dict[str, str]:
     return columns.guess(names, dict(chosen))
 
 
-def _fault(record: Record) -> str:
+def _repeats_ementa(header: Any, ementa_cell: Any) -> bool:
+    """Kollemata repeats the ementa where there is no header."""
+    if not isinstance(header, str):
+        return False
+    ementa = cell_text(ementa_cell)
+    # Comparing lengths first spares nearly every row the cleaning.
+    return len(header) > len(ementa) / 2 and fold(clean(header)) == fold(clean(ementa))
+
+
+def _list_or_text(listed: grammar.Groups, row: Mapping[str, Any]) -> grammar.Groups:
+    """The header of a row that has both a list of verbetes and a text, as our own export does."""
+    written = values.header_groups(row["verbetacao"])
+    if "groups" in row:
+        # The export's `groups` say exactly how the verbetes are joined, unless someone has edited the text.
+        exported = values.header_groups(row["groups"])
+        return exported if values.same_words(exported, written) else written
+    if not listed:
+        return written
+    # The text also shows which verbetes are qualifiers, so it is better wherever it splits into the list's own.
+    splits_alike = values.same_words(listed, written) and sum(map(len, written)) == len(listed)
+    return written if splits_alike else listed
+
+
+def _cut_header_from_ementa(record: Record) -> None:
+    if top := headnote.cut(record.fields["ementa"]):
+        record.groups = top.groups
+        record.body_start = top.body_start
+    else:
+        record.notes.append(_("no header could be cut cleanly from the ementa, so it awaits review"))
+
+
+def _reason_to_reject(record: Record) -> str:
+    """Empty if there is none."""
     ementa = record.fields.get("ementa", "")
-    labels = [label for group in record.groups for label in group]
     if not any(map(str.isalnum, ementa)):
         return _("no ementa")
     if len(ementa) > MAX_EMENTA:
         return _("the ementa is longer than the limit of %d characters") % MAX_EMENTA
+    labels = [label for group in record.groups for label in group]
     if len(labels) > MAX_HEADER or any(len(label) > MAX_LABEL for label in labels):
-        return _("the header has over %(count)d verbetes, or one of over %(length)d characters") % {
-            "count": MAX_HEADER,
-            "length": MAX_LABEL,
-        }
-    for name in _READERS.keys() - {"url"}:
+        message = _("the header has over %(count)d verbetes, or one of over %(length)d characters")
+        return message % {"count": MAX_HEADER, "length": MAX_LABEL}
+    for name in _SHORT_FIELDS:
         if len(str(record.fields.get(name, ""))) > MAX_FIELD:
-            return _("“%(field)s” is longer than the limit of %(limit)d characters") % {
-                "field": columns.FIELDS[name],
-                "limit": MAX_FIELD,
-            }
+            message = _("“%(field)s” is longer than the limit of %(limit)d characters")
+            return message % {"field": columns.FIELDS[name], "limit": MAX_FIELD}
     return ""

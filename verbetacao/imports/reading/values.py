@@ -1,4 +1,4 @@
-"""Cells as text, process numbers and headers."""
+"""Cells as names, process numbers and headers."""
 
 import ast
 import re
@@ -11,67 +11,63 @@ import orjson
 from ontology.headers import grammar
 from ontology.text.cleaning import one_line
 from ontology.text.folding import label_key
+from verbetacao.core.tables.cells import cell_identifier, cell_text
 
-LABEL_KEYS = ("label", "nome", "name", "descricao", "sigla", "texto")  # of an object that stands for a text
-_NOTHING = frozenset(["null", "none", "nan", "na", "n/a", "#n/a", "#n/d", "n/d", "\\n", "-", "–", "—"])
-_SPREADSHEET_ERROR = re.compile(r"#[A-ZÚ/0_]{3,14}[!?]")
-_one_line = lru_cache(maxsize=50_000)(one_line)  # courts, names and labels repeat
+LONGEST_PARSED_CELL = 100_000  # characters
+CNJ_DIGITS = 20
+FEWEST_CNJ_DIGITS = 14  # once a spreadsheet has dropped the zeros before it
 _CNJ_NUMBER = re.compile(r"(\d{7})(\d{2})(\d{4})(\d)(\d{2})(\d{4})")
+_cached_one_line = lru_cache(maxsize=50_000)(one_line)  # courts, names and labels repeat
 
 
-def text(value: Any) -> str:
-    """Empty for the many ways that programs write "no value"."""
-    if isinstance(value, list):
-        return "\n".join(map(text, value))
-    if isinstance(value, dict):
-        return next((text(value[key]) for key in LABEL_KEYS if key in value), "")
-    written = "" if value is None else str(value).strip()
-    if written.startswith("#") and _SPREADSHEET_ERROR.fullmatch(written):
-        return ""
-    return "" if len(written) < 5 and written.lower() in _NOTHING else written
+def single_line(cell: Any) -> str:
+    return _cached_one_line(cell_text(cell))
 
 
-def line(value: Any) -> str:
-    return _one_line(text(value))
-
-
-def identifier(value: Any) -> str:
-    """Without the `.0` that a trip through a data frame adds."""
-    return re.sub(r"^(\d+)[.,]0$", r"\1", one_line(text(value)))
-
-
-def process_number(value: Any) -> str:
+def process_number(cell: Any) -> str:
     """Twenty bare digits whose check digits agree get the CNJ's punctuation. Every other shape stays as it is."""
-    number = identifier(value)
-    if 14 <= len(number) <= 20 and (parts := _CNJ_NUMBER.fullmatch(number.zfill(20))):
-        sequence, check, *rest = parts.groups()
-        if int("".join([sequence, *rest, check])) % 97 == 1:
-            return f"{sequence}-{check}.{'.'.join(rest)}"
-    return number
+    number = cell_identifier(cell)
+    if not FEWEST_CNJ_DIGITS <= len(number) <= CNJ_DIGITS:
+        return number
+    parts = _CNJ_NUMBER.fullmatch(number.zfill(CNJ_DIGITS))
+    if not parts:
+        return number
+    sequence, check, year, branch, court, origin = parts.groups()
+    # With its check digits moved to the end, a valid number leaves 1 when divided by 97.
+    if int(sequence + year + branch + court + origin + check) % 97 != 1:
+        return number
+    return f"{sequence}-{check}.{year}.{branch}.{court}.{origin}"
 
 
-def nested(value: Any) -> Any:
-    """The list or object that JSON or Python wrote into a cell, or else the value itself."""
-    if isinstance(value, str) and value.lstrip().startswith(("[", "{")) and len(value) < 100_000:
+def with_structure(cell: Any) -> Any:
+    """The list or object that JSON or Python wrote into a cell, or else the cell itself."""
+    if isinstance(cell, str) and cell.lstrip().startswith(("[", "{")) and len(cell) < LONGEST_PARSED_CELL:
         for parse in (orjson.loads, ast.literal_eval):
             with suppress(ValueError, SyntaxError, RecursionError, MemoryError, TypeError):
-                parsed = parse(value.strip())
+                parsed = parse(cell.strip())
                 return list(parsed) if isinstance(parsed, tuple) else parsed
-    return value
+    return cell
 
 
-def as_list(value: Any) -> list[Any] | None:
+def as_list(cell: Any) -> list[Any] | None:
     """A list, also one that was written into a cell."""
-    found = nested(value)
-    return found if isinstance(found, list) else None
+    value = with_structure(cell)
+    return value if isinstance(value, list) else None
 
 
-def groups(value: Any, commas: bool = False) -> grammar.Groups:
+def header_groups(cell: Any, commas: bool = False) -> grammar.Groups:
     """Labels that arrive as a list are taken as they are; only text is parsed."""
-    items = as_list(value)
+    items = as_list(cell)
     if items is None:
-        return grammar.parse(text(value), commas)
-    return grammar.distinct([line(label) for label in (item if isinstance(item, list) else [item])] for item in items)
+        return grammar.parse(cell_text(cell), commas)
+    return grammar.distinct(map(_group, items))
+
+
+def _group(item: Any) -> list[str]:
+    """An item of a list is one label, or a list of a label and its qualifiers."""
+    if isinstance(item, list):
+        return [single_line(label) for label in item]
+    return [single_line(item)]
 
 
 def same_words(one: grammar.Groups, other: grammar.Groups) -> bool:

@@ -1,74 +1,62 @@
-"""Rows from delimited text and spreadsheets, under whichever early row is the header."""
+"""CSV and its relatives: text with semicolons, commas, tabs or bars between the cells."""
 
 import csv
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import IO, Any
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
 from verbetacao.core.errors import UserError
-from verbetacao.core.spreadsheets import unescaped
-from verbetacao.core.tables.opening import MAX_ROW
-from verbetacao.core.tables.rows import HeaderScore, NoHeaderError, Row
-from verbetacao.core.tables.formats.workbook import cell_value, read_sheets
+from verbetacao.core.spreadsheets import without_formula_guard
+from verbetacao.core.tables.grids import HEADER_WITHIN_ROWS, NumberedCells, rows_under_header
+from verbetacao.core.tables.opening import MAX_ROW, OpenFile
+from verbetacao.core.tables.rows import HeaderScore, Row, WantedTable
 
-TITLE_ROWS = 50
 DELIMITERS = ";,\t|"
+NO_DELIMITER = "\0"  # `OpenFile.lines` never gives this character
 
 
-def delimited_rows(lines: Iterator[str], score: HeaderScore) -> Iterator[Row]:
+class _Fit(NamedTuple):
+    """How good a header a delimiter makes. Between equal scores, the one that makes more columns is better."""
+
+    header_score: int
+    columns: int
+
+
+def read(file: OpenFile, wanted: WantedTable) -> Iterator[Row]:
     csv.field_size_limit(MAX_ROW)
-    top = list(islice(lines, TITLE_ROWS))
-
-    def fitness(delimiter: str) -> tuple[int, int]:
-        rows = [next(csv.reader([line.rstrip("\r\n")], delimiter=delimiter), []) for line in top]
-        return max((score(row), len(row)) if score(row) else (0, len(rows[0])) for row in rows)
-
-    delimiter = max(DELIMITERS, key=fitness)
-    if fitness(delimiter) == (1, 1):
-        delimiter = "\0"  # one column, whose commas and semicolons are text
-    reader = csv.reader(chain(top, lines), delimiter=delimiter, strict=True, skipinitialspace=True)
-
-    def numbered() -> Iterator[tuple[int, Sequence[Any]]]:
-        line = 1
-        try:
-            for cells in reader:
-                yield line, list(map(unescaped, cells))
-                line = reader.line_num + 1
-        except csv.Error as error:
-            raise UserError(
-                _("The row that starts at line %d has a quotation mark that is not closed or not doubled.") % line
-            ) from error
-
-    return _under_header(numbered(), score)
+    lines = file.lines()
+    top = list(islice(lines, HEADER_WITHIN_ROWS))
+    delimiter = _choose_delimiter(top, wanted.header_score)
+    grid = _split_into_cells(chain(top, lines), delimiter)
+    return rows_under_header(grid, wanted.header_score)
 
 
-def workbook_rows(file: IO[bytes], score: HeaderScore) -> Iterator[Row]:
-    sheets = read_sheets(file)
-    scored = [(sheet, [score(list(map(str, row))) for row in sheet.rows[:TITLE_ROWS]]) for sheet in sheets]
-    tables = [(sheet, scores) for sheet, scores in scored if any(scores)]
-    for sheet, scores in tables:
-        sheet.fill_spans(below=scores.index(max(scores)))
-    for sheet, _scores in tables or scored[:1]:
-        yield from _under_header(enumerate(sheet.rows, 1), score)
+def _choose_delimiter(top: list[str], header_score: HeaderScore) -> str:
+    fits = {delimiter: _fit(delimiter, top, header_score) for delimiter in DELIMITERS}
+    best = max(fits, key=fits.__getitem__)
+    if fits[best] == _Fit(header_score=1, columns=1):
+        return NO_DELIMITER  # the file has one column, whose commas and semicolons are text
+    return best
 
 
-def _under_header(rows: Iterable[tuple[int, Sequence[Any]]], score: HeaderScore) -> Iterator[Row]:
-    rows = iter(rows)
-    top = list(islice(rows, TITLE_ROWS))
-    names = [[str(cell).strip() for cell in cells] for _, cells in top]
-    scores = [score(row) for row in names]
-    if not any(scores):
-        raise NoHeaderError(max(names[:5], key=lambda row: sum(map(bool, row)), default=[]))
-    place = scores.index(max(scores))
-    header = names[place]
-    columns = [
-        name if name and name not in header[:number] else f"{name} ({number + 1})".strip()
-        for number, name in enumerate(header)
-    ]
-    for line, cells in chain(top[place + 1 :], rows):
-        if any(cells[len(columns) :]):
-            yield Row(line, {}, _("more cells than columns: a text that holds the separator needs quotation marks"))
-        elif list(cells) != header:  # files that were joined repeat it
-            yield Row(line, {name: cell_value(cell) for name, cell in zip(columns, cells, strict=False)})
+def _fit(delimiter: str, top: list[str], header_score: HeaderScore) -> _Fit:
+    rows = [next(csv.reader([line.rstrip("\r\n")], delimiter=delimiter), []) for line in top]
+    best = max(_Fit(header_score(row), len(row)) for row in rows)
+    if best.header_score:
+        return best
+    # With no header in sight, the first row's names are the ones that the user will be shown.
+    return _Fit(header_score=0, columns=len(rows[0]))
+
+
+def _split_into_cells(lines: Iterable[str], delimiter: str) -> Iterator[NumberedCells]:
+    reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True)
+    first_line = 1  # of the row, whose quoted cells may span several
+    try:
+        for cells in reader:
+            yield first_line, list(map(without_formula_guard, cells))
+            first_line = reader.line_num + 1
+    except csv.Error as error:
+        message = _("The row that starts at line %d has a quotation mark that is not closed or not doubled.")
+        raise UserError(message % first_line) from error
