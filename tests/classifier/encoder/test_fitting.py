@@ -16,9 +16,8 @@ TRUTH = np.array([[True, False], [False, True]] * 32)
 
 @pytest.fixture(scope="module")
 def recipe(tmp_path_factory):
-    return Recipe(
-        random_encoder(tmp_path_factory.mktemp("encoder"), TEXTS, **TINY), learning_rate=1e-2, length=16, epochs=6
-    )
+    encoder = random_encoder(tmp_path_factory.mktemp("encoder"), TEXTS, **TINY)
+    return Recipe(encoder, learning_rate=1e-2, length=16, epochs=6)
 
 
 def outputs(network):
