@@ -1,23 +1,33 @@
-"""Categories, from the verbetes' probabilities and from one SVM a category. It is refitted without the engine."""
+"""Categories, from the verbetes' probabilities and from one SVM a category. They are refitted without the engine.
 
-from collections.abc import Sequence
+Here a category is its column, and `leads` gives the columns that each label leads to.
+"""
+
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Self, TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from classifier.matrices import Array, Sparse, sparse
+from classifier.features import as_matrix, require_same_features
+from classifier.linear import Linear
+from classifier.matrices import Sparse, sparse
 from classifier.model import SUGGESTIONS, Model
-from classifier.ranking.network import Network
-from classifier.records import Document
-from classifier.sources.linear import Linear
+from classifier.ranking.network import Network, Rows
+from classifier.records import Document, Scored
+from ontology.arrays import Array
 
 MIN_DECISIONS = 80
 ENOUGH_DECISIONS = 3000
 MOST_LEARNED_FROM = 40_000
 CUT = 0.44
+LEAST_LIKELIEST = 0.1
+# After these, the network has one input a category, which says which one it is looking at.
+FEATURES = ("any_log_odds", "best_log_odds", "any", "best", "svm", "svm_root", "mean_svm", "mean_any")
+
+Leads: TypeAlias = Mapping[int, Sequence[int]]
 
 
 @dataclass(frozen=True)
@@ -28,107 +38,132 @@ class Support:
     best: Array
 
     @classmethod
-    def of(cls, rankings: Sequence[Sequence[tuple[Sequence[int], float]]], width: int) -> Self:
-        """Each ranking has, for each verbete, its categories' columns and its probability."""
+    def of(cls, rankings: Sequence[Sequence[Scored]], leads: Leads, category_count: int) -> Self:
         entries = [
-            (row, column, chance)
+            (row, column, probability)
             for row, ranking in enumerate(rankings)
-            for columns, chance in ranking
-            for column in columns
+            for label, probability in ranking
+            for column in leads.get(label, ())
         ]
-        rows, columns, chances = np.array(entries).reshape(-1, 3).T
-        where = rows.astype(int), columns.astype(int)
-        missed = np.ones((len(rankings), width))
-        best = np.zeros((len(rankings), width))
-        np.multiply.at(missed, where, 1 - chances)
-        np.maximum.at(best, where, chances)
-        return cls(1 - missed, best)
-
-
-def _features(support: Support, direct: Array) -> Array:
-    odds = [np.log((each + 0.003) / (1.003 - each)) for each in (support.any, support.best)]
-    columns = [
-        *odds,
-        support.any,
-        support.best,
-        direct,
-        np.maximum(direct, 0) ** 0.5,
-        direct.mean(1, keepdims=True),
-        support.any.mean(1, keepdims=True),
-    ]
-    which = np.broadcast_to(np.eye(direct.shape[1], dtype=np.float32), (*direct.shape, direct.shape[1]))
-    return np.concatenate([np.stack(np.broadcast_arrays(*columns), -1), which], -1, dtype=np.float32)
+        rows, columns, probabilities = np.array(entries).reshape(-1, 3).T
+        cells = (rows.astype(int), columns.astype(int))
+        all_wrong = np.ones((len(rankings), category_count))
+        best = np.zeros((len(rankings), category_count))
+        np.multiply.at(all_wrong, cells, 1 - probabilities)
+        np.maximum.at(best, cells, probabilities)
+        return cls(1 - all_wrong, best)
 
 
 def chosen(probabilities: Array) -> Array:
     """Which categories to propose: the likely ones, or else the likeliest."""
-    return (probabilities >= CUT) | (
-        (probabilities == probabilities.max(-1, keepdims=True, initial=0)) & (probabilities > 0.1)
-    )
+    is_likeliest = probabilities == probabilities.max(-1, keepdims=True, initial=0)
+    return (probabilities >= CUT) | (is_likeliest & (probabilities > LEAST_LIKELIEST))
 
 
-def _direct(vectors: Sparse, truth: Sparse, used: Array, seed: int) -> Linear:
-    rows = np.random.default_rng(seed).permutation(np.flatnonzero(used))[:MOST_LEARNED_FROM]
-    signs = 2 * truth[rows].toarray().T - 1
-    categories, places = np.indices(signs.shape).reshape(2, -1)
-    return Linear.fit(vectors, sparse(categories, rows[places], signs.ravel(), (truth.shape[1], truth.shape[0])), seed)
+@dataclass(frozen=True)
+class _HeldOutFold:
+    ids: Array  # (decisions,)
+    features: Array  # (decisions, categories, features)
+    truth: Array  # (decisions, categories)
 
 
 @dataclass(frozen=True)
 class CategoryModel:
-    direct: Linear
+    svms: Linear
     networks: tuple[Network, ...]  # one, unless too few decisions were held out
-    held_ids: Array  # the decisions that it was weighed on, and what it made of them
-    held_probabilities: Array
+    held_out_ids: Array  # the decisions that the network learned from
+    held_out_probabilities: Array  # and what it made of them
+    feature_names: tuple[str, ...] = FEATURES
 
     @classmethod
-    def fit(
-        cls, model: Model, leads: dict[int, list[int]], truth: Sparse, has_truth: Sequence[bool], seed: int = 0
-    ) -> Self:
-        """`leads` has each verbete's categories' columns. `truth` is (the model's examples, categories) where `has_truth`."""
-        held = model.held_out
-        vectors = model.index.vectors
-        width = truth.shape[1]
+    def fit(cls, model: Model, leads: Leads, truth: Sparse, has_truth: Sequence[bool], seed: int = 0) -> Self:
+        """`truth` is (the model's examples, categories), and counts only where `has_truth`."""
         known = np.array(has_truth, bool)
-        row_of = {example: row for row, example in enumerate(model.example_ids.tolist())}
-        rows = np.array([row_of[example] for example in held.ids.tolist()], int)
-        features: list[Array] = []
-        answers: list[Array] = []
-        ids = []
-        for fold in np.unique(held.folds):
-            if sum(map(len, answers)) < ENOUGH_DECISIONS:
-                taken = (held.folds == fold) & known[rows]
-                direct = _direct(
-                    vectors, truth, known & ~np.isin(np.arange(len(known)), rows[held.folds == fold]), seed
-                )
-                ranked = zip(
-                    held.labels[taken, :SUGGESTIONS].tolist(),
-                    held.probabilities[taken, :SUGGESTIONS].tolist(),
-                    strict=True,
-                )
-                rankings = [
-                    [(leads.get(label, ()), chance) for label, chance in zip(*pair, strict=True)] for pair in ranked
-                ]
-                features.append(_features(Support.of(rankings, width), direct.scores(vectors[rows[taken]])))
-                ids.append(held.ids[taken])
-                answers.append(truth[rows[taken]].toarray() > 0)
-        direct = _direct(vectors, truth, known, seed)
-        if sum(map(len, answers)) < MIN_DECISIONS or len(np.unique(np.concatenate(answers))) < 2:
-            return cls(direct, (), held.ids[:0], np.zeros((0, width)))
-        seen = np.concatenate(features)
-        right = np.concatenate(answers)
-        network = Network.fit(seen.reshape(right.size, -1), right.ravel(), np.ones(right.size, np.float32), seed)
-        return cls(direct, (network,), np.concatenate(ids), expit(network.log_odds(seen)))
+        folds = _held_out_folds(model, leads, truth, known, seed)
+        svms = _fit_svms(model.index.vectors, truth, known, seed)
+        if not _are_enough(folds):
+            return cls(svms, (), model.held_out.ids[:0], np.zeros((0, truth.shape[1])))
+        ids = np.concatenate([fold.ids for fold in folds])
+        features = np.concatenate([fold.features for fold in folds])
+        answers = np.concatenate([fold.truth for fold in folds])
+        network = Network.fit(Rows.alike(features.reshape(answers.size, -1), answers.ravel()), seed)
+        return cls(svms, (network,), ids, expit(network.log_odds(features)))
+
+    def check(self) -> None:
+        require_same_features(self.feature_names, FEATURES)
 
     def probabilities(self, vectors: Sparse, support: Support) -> Array:
         """(texts, categories)."""
         if not self.networks:
             return support.any
-        return expit(self.networks[0].log_odds(_features(support, self.direct.scores(vectors))))
+        features = _features(support, self.svms.scores(vectors))
+        return expit(self.networks[0].log_odds(features))
 
 
-def categorise(model: Model, leads: dict[int, list[int]], truth: Array, documents: Sequence[Document]) -> Array:
+def _held_out_folds(model: Model, leads: Leads, truth: Sparse, known: Array, seed: int) -> list[_HeldOutFold]:
+    """The model's held-out decisions, described by SVMs that did not learn from them either."""
+    held_out = model.held_out
+    vectors = model.index.vectors
+    row_of = {example_id: row for row, example_id in enumerate(model.example_ids.tolist())}
+    rows = np.array([row_of[example_id] for example_id in held_out.ids.tolist()], int)
+    folds: list[_HeldOutFold] = []
+    for number in np.unique(held_out.folds):
+        if sum(len(fold.ids) for fold in folds) >= ENOUGH_DECISIONS:
+            break
+        in_fold = held_out.folds == number
+        outside_fold = ~np.isin(np.arange(len(known)), rows[in_fold])
+        svms = _fit_svms(vectors, truth, known & outside_fold, seed)
+
+        taken = in_fold & known[rows]
+        labels = held_out.labels[taken, :SUGGESTIONS].tolist()
+        probabilities = held_out.probabilities[taken, :SUGGESTIONS].tolist()
+        rankings = [list(map(Scored, *row)) for row in zip(labels, probabilities, strict=True)]
+        features = _features(Support.of(rankings, leads, truth.shape[1]), svms.scores(vectors[rows[taken]]))
+        folds.append(_HeldOutFold(held_out.ids[taken], features, truth[rows[taken]].toarray() > 0))
+    return folds
+
+
+def _are_enough(folds: list[_HeldOutFold]) -> bool:
+    """To fit a network, which also needs both right and wrong answers."""
+    if sum(len(fold.ids) for fold in folds) < MIN_DECISIONS:
+        return False
+    return len(np.unique(np.concatenate([fold.truth for fold in folds]))) == 2
+
+
+def _fit_svms(vectors: Sparse, truth: Sparse, used: Array, seed: int) -> Linear:
+    rows = np.random.default_rng(seed).permutation(np.flatnonzero(used))[:MOST_LEARNED_FROM]
+    signs = 2 * truth[rows].toarray().T - 1
+    categories, places = np.indices(signs.shape).reshape(2, -1)
+    targets = sparse(categories, rows[places], signs.ravel(), (truth.shape[1], truth.shape[0]))
+    return Linear.fit(vectors, targets, seed)
+
+
+def _features(support: Support, svm_scores: Array) -> Array:
+    """(texts, categories, features)."""
+    features = {
+        "any_log_odds": _log_odds(support.any),
+        "best_log_odds": _log_odds(support.best),
+        "any": support.any,
+        "best": support.best,
+        "svm": svm_scores,
+        "svm_root": np.maximum(svm_scores, 0) ** 0.5,
+        "mean_svm": svm_scores.mean(1, keepdims=True),
+        "mean_any": support.any.mean(1, keepdims=True),
+    }
+    named = np.ascontiguousarray(as_matrix(features, FEATURES, svm_scores.shape))
+    category_count = svm_scores.shape[1]
+    which_category = np.broadcast_to(np.eye(category_count, dtype=np.float32), (*svm_scores.shape, category_count))
+    return np.concatenate([named, which_category], -1)
+
+
+def _log_odds(probabilities: Array) -> Array:
+    """Finite even at zero and one."""
+    return np.log((probabilities + 0.003) / (1.003 - probabilities))
+
+
+def categorise(model: Model, leads: Leads, truth: Array, documents: Sequence[Document]) -> Array:
     """For experiments: fit on (the model's examples, categories), and say which categories each document is in."""
     fitted = CategoryModel.fit(model, leads, csr_array(truth, dtype=np.float32), list(truth.sum(1) > 0))
-    rankings = [[(leads.get(label, ()), chance) for label, chance in each.ranked] for each in model.predict(documents)]
-    return chosen(fitted.probabilities(model.read(documents).vectors, Support.of(rankings, truth.shape[1])))
+    rankings = [prediction.ranked for prediction in model.predict(documents)]
+    support = Support.of(rankings, leads, truth.shape[1])
+    return chosen(fitted.probabilities(model.read(documents).vectors, support))

@@ -10,18 +10,21 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from classifier.matrices import Array, Sparse, blocks, in_threads, kernel, parts, product
+from classifier.matrices import Sparse, SparseParts, blocks_or_empty, in_threads, kernel, product, sparse_parts
+from ontology.arrays import Array
 
 COST = 0.5
 PASSES = 4
 SMALLEST_WEIGHT = 0.05
-TRACE = np.float32(1e-9)
+SMALLEST_DUAL = np.float32(1e-9)
 BIAS_SCALE = 0.1
+WANTED_BLOCKS = 16  # of labels, so that even a few labels keep every core busy
+LARGEST_BLOCK = 32
 
 
 @kernel
 def _solve(
-    vectors: tuple[Array, Array, Array],
+    vectors: SparseParts,
     rows: Array,
     targets: Array,
     order: Array,
@@ -47,7 +50,7 @@ def _solve(
             softness = 0.5 / (COST * abs(targets[i]))
             gradient = sign * (score + bias - 1) - 1 + softness * duals[i]
             # A dual that was ever positive stays barely so, which marks its terms for the clean-up below.
-            dual = max(duals[i] - gradient / (1 + BIAS_SCALE + softness), min(duals[i], TRACE))
+            dual = max(duals[i] - gradient / (1 + BIAS_SCALE + softness), min(duals[i], SMALLEST_DUAL))
             step = np.float32(sign * (dual - duals[i]))
             if step != 0:
                 duals[i] = dual
@@ -55,10 +58,11 @@ def _solve(
                 for j in range(first, last):
                     scratch[terms[j]] += step * values[j]
             # A decision outside the margin is unlikely to return to it.
-            if dual > TRACE or gradient < 0 or sweep == 0:
+            if dual > SMALLEST_DUAL or gradient < 0 or sweep == 0:
                 order[active] = i
                 active += 1
         size = active
+    # Copy out the weights that are large enough to keep, and leave the scratch zeroed for the next label.
     count = 0
     for i in range(len(rows)):
         if duals[i] > 0:
@@ -70,6 +74,35 @@ def _solve(
     return count, float(bias)
 
 
+def _fit_block(vectors: Sparse, targets: Sparse, labels: slice, seed: int) -> tuple[Sparse, list[float]]:
+    """The weights of some labels, as (labels, terms), and their biases."""
+    term_count = vectors.shape[1]
+    shared_vectors = sparse_parts(vectors)
+    random = np.random.default_rng([seed, labels.start])
+    scratch = np.zeros(term_count, np.float32)
+    out_terms = np.empty(term_count + 1, np.int32)
+    out_weights = np.empty(term_count + 1, np.float32)
+    # Each list opens with an empty array, which makes the first row start at zero.
+    terms = [out_terms[:0]]
+    weights = [out_weights[:0]]
+    biases = []
+    for label in range(labels.start, labels.stop):
+        span = slice(targets.indptr[label], targets.indptr[label + 1])
+        rows = targets.indices[span]
+        count = 0
+        bias = 0.0
+        if len(rows):
+            order = random.permutation(len(rows))
+            duals = np.zeros(len(rows), np.float32)
+            costs = targets.data[span]
+            count, bias = _solve(shared_vectors, rows, costs, order, duals, scratch, out_terms, out_weights)
+        terms.append(out_terms[:count].copy())
+        weights.append(out_weights[:count].copy())
+        biases.append(bias)
+    starts = np.cumsum([len(row) for row in terms], dtype=np.int32)
+    return csr_array((np.concatenate(weights), np.concatenate(terms), starts), (len(biases), term_count)), biases
+
+
 @dataclass(frozen=True)
 class Linear:
     weights: Sparse  # (terms, labels)
@@ -78,38 +111,11 @@ class Linear:
     @classmethod
     def fit(cls, vectors: Sparse, targets: Sparse, seed: int) -> Self:
         """`targets` is (labels, decisions): positive, negative, or absent where a label ignores the decision."""
-        width = vectors.shape[1]
-        shared = parts(vectors)
-
-        def fit_block(labels: slice) -> tuple[Sparse, list[float]]:
-            random = np.random.default_rng([seed, labels.start])
-            scratch = np.zeros(width, np.float32)
-            out_terms = np.empty(width + 1, np.int32)
-            out_weights = np.empty(width + 1, np.float32)
-            terms = [out_terms[:0]]
-            weights = [out_weights[:0]]
-            biases = []
-            for label in range(labels.start, labels.stop):
-                span = slice(targets.indptr[label], targets.indptr[label + 1])
-                rows = targets.indices[span]
-                count = 0
-                bias = 0.0
-                if len(rows):
-                    order = random.permutation(len(rows))
-                    duals = np.zeros(len(rows), np.float32)
-                    count, bias = _solve(
-                        shared, rows, targets.data[span], order, duals, scratch, out_terms, out_weights
-                    )
-                terms.append(out_terms[:count].copy())
-                weights.append(out_weights[:count].copy())
-                biases.append(bias)
-            starts = np.cumsum([*map(len, terms)], dtype=np.int32)
-            return csr_array((np.concatenate(weights), np.concatenate(terms), starts), (len(biases), width)), biases
-
-        weights, biases = zip(
-            *in_threads(fit_block, blocks(targets.shape[0], 1 + min(targets.shape[0] // 16, 31)) or [slice(0, 0)]),
-            strict=True,
-        )
+        label_count = targets.shape[0]
+        block_size = min(1 + label_count // WANTED_BLOCKS, LARGEST_BLOCK)
+        label_blocks = blocks_or_empty(label_count, block_size)
+        fitted = in_threads(lambda labels: _fit_block(vectors, targets, labels, seed), label_blocks)
+        weights, biases = zip(*fitted, strict=True)
         return cls(vstack(weights, "csr").T.tocsr(), np.concatenate(biases).astype(np.float32))
 
     def scores(self, vectors: Sparse, width: int = 0) -> Array:

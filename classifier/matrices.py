@@ -1,20 +1,25 @@
-"""The few matrix operations that the engine repeats, compiled where SciPy's are too slow."""
+"""The few matrix operations that the engine repeats, compiled where SciPy's are too slow.
+
+A list that differs from text to text, such as its candidates, is kept as a (texts, slots) array of a fixed width. A
+slot that is not needed holds zero.
+"""
 
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from functools import cache
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 from threadpoolctl import ThreadpoolController
 
-Array: TypeAlias = NDArray[Any]
+from ontology.arrays import Array
+
 Sparse: TypeAlias = csr_array
+SparseParts: TypeAlias = tuple[Array, Array, Array]  # where each row starts, the columns and the values
 T = TypeVar("T")
 R = TypeVar("R")
 F = TypeVar("F", bound=Callable[..., Any])
@@ -24,7 +29,8 @@ MAX_THREADS = 8
 
 def kernel(function: F) -> F:
     """Compile a loop over arrays. It releases the GIL, so `in_threads` spreads it over the cores."""
-    return numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")(function)  # type: ignore[return-value]
+    compiler = numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+    return cast(F, compiler(function))
 
 
 def in_threads(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
@@ -49,6 +55,11 @@ def blocks(count: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]
 
 
+def blocks_or_empty(count: int, size: int) -> list[slice]:
+    """At least one block, so that there is always a result to concatenate."""
+    return blocks(count, size) or [slice(0, 0)]
+
+
 def sparse(rows: Array, columns: Array, values: Array | float, shape: tuple[int, int]) -> Sparse:
     """A matrix from coordinates; repeated ones add up."""
     data = np.broadcast_to(np.asarray(values, np.float32), rows.shape)
@@ -59,12 +70,12 @@ def from_slots(columns: Array, values: Array, width: int) -> Sparse:
     """(rows, width) from two (rows, slots) arrays, leaving out slots whose value is zero."""
     used = values != 0
     starts = np.concatenate([[0], np.cumsum(used.sum(1))]).astype(np.int32)
-    data = values[used].astype(np.float32), columns[used].astype(np.int32), starts
-    return csr_array(data, shape=(len(columns), width))
+    used_values = values[used].astype(np.float32)
+    used_columns = columns[used].astype(np.int32)
+    return csr_array((used_values, used_columns, starts), shape=(len(columns), width))
 
 
-def row_of_each(matrix: Sparse) -> Array:
-    """The row of each stored value."""
+def _row_of_each_value(matrix: Sparse) -> Array:
     return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
 
 
@@ -73,7 +84,7 @@ def with_data(matrix: Sparse, data: Array) -> Sparse:
 
 
 def unit_rows(matrix: Sparse) -> Sparse:
-    rows = row_of_each(matrix)
+    rows = _row_of_each_value(matrix)
     lengths = np.sqrt(np.bincount(rows, matrix.data**2, matrix.shape[0]))
     return with_data(matrix, matrix.data / np.maximum(lengths, 1e-9)[rows])
 
@@ -84,12 +95,13 @@ def largest_in_rows(matrix: Sparse, limits: Array | int) -> Sparse:
     kept = matrix.copy()
     for row in np.flatnonzero(np.diff(matrix.indptr) > most):
         values = kept.data[kept.indptr[row] : kept.indptr[row + 1]]
-        values[np.argpartition(-values, most[row])[most[row] :]] = 0
+        largest_first = np.argpartition(-values, most[row])
+        values[largest_first[most[row] :]] = 0
     kept.eliminate_zeros()
     return kept
 
 
-def parts(matrix: Sparse) -> tuple[Array, Array, Array]:
+def sparse_parts(matrix: Sparse) -> SparseParts:
     """A matrix as kernels take it. Unsigned indices spare them the check for negative ones."""
     return (
         matrix.indptr.astype(np.int32, copy=False).view(np.uint32),
@@ -99,7 +111,7 @@ def parts(matrix: Sparse) -> tuple[Array, Array, Array]:
 
 
 @kernel
-def _multiply(left: tuple[Array, Array, Array], right: tuple[Array, Array, Array], out: Array) -> None:
+def _multiply(left: SparseParts, right: SparseParts, out: Array) -> None:
     starts, columns, values = left
     right_starts, right_columns, right_values = right
     for row in range(len(out)):
@@ -114,12 +126,13 @@ def _multiply(left: tuple[Array, Array, Array], right: tuple[Array, Array, Array
 def product(left: Sparse, right: Sparse, width: int = 0) -> Array:
     """`left @ right` as a dense array, with `right` padded by zeros to fit `left` and to `width` columns."""
     out = np.zeros((left.shape[0], max(width, right.shape[1])), np.float32)
-    _multiply(parts(left), parts(right), out)
+    _multiply(sparse_parts(left), sparse_parts(right), out)
     return out
 
 
 @kernel
-def _select(scores: Array, columns: Array, values: Array) -> None:
+def _keep_largest(scores: Array, columns: Array, values: Array) -> None:
+    """An insertion sort into each row's few slots."""
     last = columns.shape[1] - 1
     for row in range(len(scores)):
         best = values[row]
@@ -142,7 +155,7 @@ def top(scores: Array, count: int) -> tuple[Array, Array]:
     """Columns and values of each row's largest positive scores, best first, padded with zeros: (rows, count)."""
     columns = np.zeros((len(scores), count), np.int32)
     values = np.zeros((len(scores), count), np.float32)
-    _select(np.ascontiguousarray(scores, np.float32), columns, values)
+    _keep_largest(np.ascontiguousarray(scores, np.float32), columns, values)
     return columns, values
 
 
@@ -160,7 +173,7 @@ def locate(known: Array, wanted: Array) -> tuple[Array, Array]:
 
 
 @kernel
-def _gather(matrix: tuple[Array, Array, Array], rows: Array, columns: Array, slots: Array, out: Array) -> None:
+def _copy_submatrices(matrix: SparseParts, rows: Array, columns: Array, slots: Array, out: Array) -> None:
     starts, indices, values = matrix
     for text in range(len(out)):
         # Backwards, so that padding which repeats a column does not take its place.
@@ -181,24 +194,27 @@ def submatrices(matrix: Sparse, rows: Array, columns: Array) -> Array:
     columns = np.ascontiguousarray(columns, np.int32)
     out = np.zeros((len(rows), rows.shape[1], columns.shape[1]), np.float32)
     slots = np.zeros(max(matrix.shape[1], columns.max(initial=0) + 1), np.int32)
-    _gather(parts(matrix), rows, columns, slots, out)
+    _copy_submatrices(sparse_parts(matrix), rows, columns, slots, out)
     return out
 
 
 def only_rows(matrix: Sparse, kept: Array) -> Sparse:
     """The matrix with the other rows emptied."""
     sizes = np.diff(matrix.indptr)
-    values = np.repeat(kept, sizes)
+    in_kept_row = np.repeat(kept, sizes)
     starts = np.concatenate([[0], np.cumsum(sizes * kept)]).astype(np.int32)
-    return csr_array((matrix.data[values], matrix.indices[values], starts), shape=matrix.shape)
+    return csr_array((matrix.data[in_kept_row], matrix.indices[in_kept_row], starts), shape=matrix.shape)
 
 
 def stacked(function: Callable[[slice], Sparse], count: int, size: int) -> Sparse:
     """Build a matrix of `count` rows in blocks, side by side on the cores."""
-    return vstack(in_threads(function, blocks(count, size) or [slice(0, 0)]), "csr")
+    return vstack(in_threads(function, blocks_or_empty(count, size)), "csr")
 
 
 def padded(values: Array, length: int) -> Array:
     """The array with rows of zeros added, to `length`."""
     missing = length - len(values)
-    return np.concatenate([values, np.zeros((missing, *values.shape[1:]), values.dtype)]) if missing > 0 else values
+    if missing <= 0:
+        return values
+    zeros = np.zeros((missing, *values.shape[1:]), values.dtype)
+    return np.concatenate([values, zeros])

@@ -1,11 +1,8 @@
 """The eleven measures of Serras and Finger (2021), and their baseline. Arrays are (decisions, labels) of booleans."""
 
-from typing import Any, TypeAlias
-
 import numpy as np
-from numpy.typing import NDArray
 
-Array: TypeAlias = NDArray[Any]  # not from `matrices`, so that the transformer code needs no Numba
+from ontology.arrays import Array
 
 BASELINE_SIZE = 5
 
@@ -18,7 +15,9 @@ def _ratio(part: Array, whole: Array) -> float:
 def measures(truth: Array, predicted: Array) -> dict[str, float]:
     found = {}
     for average, axis in (("micro", None), ("macro", 0), ("instance", 1)):
-        hits, proposed, relevant = (each.sum(axis) for each in (truth & predicted, predicted, truth))
+        hits = (truth & predicted).sum(axis)
+        proposed = predicted.sum(axis)
+        relevant = truth.sum(axis)
         found[f"precision_{average}"] = _ratio(hits, proposed)
         found[f"recall_{average}"] = _ratio(hits, relevant)
         found[f"f1_{average}"] = _ratio(2 * hits, proposed + relevant)
@@ -31,5 +30,6 @@ def measures(truth: Array, predicted: Array) -> dict[str, float]:
 def baseline(training_truth: Array, decisions: int) -> Array:
     """Always the commonest labels."""
     predicted = np.zeros((decisions, training_truth.shape[1]), bool)
-    predicted[:, np.argsort(-training_truth.sum(0), kind="stable")[:BASELINE_SIZE]] = True
+    commonest_first = np.argsort(-training_truth.sum(0), kind="stable")
+    predicted[:, commonest_first[:BASELINE_SIZE]] = True
     return predicted

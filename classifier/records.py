@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,12 +32,26 @@ class Verdicts:
     rejected: Collection[int] = ()
 
 
+class Scored(NamedTuple):
+    """A label or a category, and how likely it is to be right."""
+
+    id: int
+    probability: float
+
+
+class Placed(NamedTuple):
+    """A label in a header, and whether it qualifies the one before it."""
+
+    id: int
+    qualifies: bool
+
+
 @dataclass(frozen=True, slots=True)
 class Prediction:
-    """Labels with their probabilities, best first, and the proposed header as (label, qualifies) in order."""
+    """Labels with their probabilities, best first, and the proposed header in its order."""
 
-    ranked: list[tuple[int, float]]
-    header: list[tuple[int, bool]]
+    ranked: list[Scored]
+    header: list[Placed]
 
 
 @dataclass(frozen=True, slots=True)

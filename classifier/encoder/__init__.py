@@ -1,1 +1,1 @@
-"""Fine-tuned encoders. Only `recipe` can be imported without torch and transformers."""
+"""Fine-tuned encoders. `recipe`, `reranker` and `weighing` can be imported without torch and transformers."""

@@ -7,13 +7,16 @@ from typing import Self
 
 import numpy as np
 
-from classifier.matrices import Array, Sparse, padded, sparse, submatrices
+from classifier.matrices import Sparse, padded, sparse, submatrices
+from classifier.records import Placed
+from ontology.arrays import Array
 
+MIN_DECISIONS = 100  # with fewer, a site's headers do not show its own cut and lengths, and the usual ones stand in
 USUAL_CUT = 0.15
 USUAL_SHORTEST = 3
-USUAL_LONGEST = 6  # until a site has enough headers to show its own
-MIN_DECISIONS = 100
+USUAL_LONGEST = 6
 WORTH_PROPOSING = 0.05  # from this probability on, labels below the cut fill a header up to its shortest
+JOIN_FROM = 0.5  # the probability of qualifying another label
 
 
 def best_cut(probabilities: Array, hits: Array, relevant: int) -> float:
@@ -23,17 +26,17 @@ def best_cut(probabilities: Array, hits: Array, relevant: int) -> float:
     """
     if len(probabilities) < MIN_DECISIONS or not hits.any():
         return USUAL_CUT
-    order = np.argsort(-probabilities, axis=None, kind="stable")
-    return float((np.cumsum(hits.ravel()[order]) / (np.arange(1, order.size + 1) + relevant)).max())
-
-
-def _pair_counts(pairs: list[tuple[int, int]], labels: int) -> Sparse:
-    first, second = np.array(pairs, np.int32).reshape(-1, 2).T
-    return sparse(first, second, 1, (labels, labels))
+    best_first = np.argsort(-probabilities, axis=None, kind="stable")
+    right = np.cumsum(hits.ravel()[best_first])
+    proposed = np.arange(1, best_first.size + 1)
+    half_f1 = right / (proposed + relevant)
+    return float(half_f1.max())
 
 
 @dataclass(frozen=True)
 class Style:
+    """Its labels are the model's columns."""
+
     cut: float
     shortest: int
     longest: int
@@ -43,69 +46,86 @@ class Style:
     qualifying: Array  # (labels,): how often it is a qualifier
 
     @classmethod
-    def fit(cls, headers: Sequence[Sequence[tuple[int, bool]]], label_words: Sparse, cut: float) -> Self:
-        labels = label_words.shape[0]
-        entries = [
-            (label, qualifies, (place + 0.5) / len(header) - 0.5)
-            for header in headers
-            for place, (label, qualifies) in enumerate(header)
-        ]
-        used, qualifies, places = np.array(entries).reshape(-1, 3).T
-        uses, place_sums, qualifier_uses = (
-            np.bincount(used.astype(int), each, labels) for each in (None, places, qualifies)
-        )
+    def fit(cls, headers: Sequence[Sequence[Placed]], label_words: Sparse, cut: float) -> Self:
+        label_count = label_words.shape[0]
+        labels = np.array([entry.id for header in headers for entry in header], int)
+        qualifies = np.array([entry.qualifies for header in headers for entry in header], float)
+        places = np.array([(place + 0.5) / len(header) - 0.5 for header in headers for place in range(len(header))])
+        uses = np.bincount(labels, minlength=label_count)
+        place_sums = np.bincount(labels, places, label_count)
+        qualifier_uses = np.bincount(labels, qualifies, label_count)
         # A rare label is expected where other labels with its words stand.
-        by_words = label_words @ ((place_sums @ label_words) / (uses @ label_words + 1))
-        ordered = [pair for header in headers for pair in combinations([label for label, _ in header], 2)]
-        joined = [(head, label) for header in headers for (head, _), (label, joins) in pairwise(header) if joins]
-        sizes = [len(header) for header in headers]
+        place_of_word = (place_sums @ label_words) / (uses @ label_words + 1)
+        place_by_words = label_words @ place_of_word
+
+        ordered = [(one.id, other.id) for header in headers for one, other in combinations(header, 2)]
+        joined = [(head.id, entry.id) for header in headers for head, entry in pairwise(header) if entry.qualifies]
+        shortest, longest = _lengths([len(header) for header in headers])
         return cls(
-            cut,
-            max(int(np.percentile(sizes, 5)), 1) if len(sizes) >= MIN_DECISIONS else USUAL_SHORTEST,
-            int(np.percentile(sizes, 98)) if len(sizes) >= MIN_DECISIONS else max([USUAL_LONGEST, *sizes]),
-            ((place_sums + by_words) / (uses + 1)).astype(np.float32),
-            _pair_counts(ordered, labels),
-            _pair_counts(joined, labels),
-            (qualifier_uses / (uses + 0.3)).astype(np.float32),
+            cut=cut,
+            shortest=shortest,
+            longest=longest,
+            places=((place_sums + place_by_words) / (uses + 1)).astype(np.float32),
+            precedes=_pair_counts(ordered, label_count),
+            joins=_pair_counts(joined, label_count),
+            qualifying=(qualifier_uses / (uses + 0.3)).astype(np.float32),
         )
 
-    def widened(self, labels: int) -> Self:
-        return replace(self, places=padded(self.places, labels), qualifying=padded(self.qualifying, labels))
+    def label_counts(self) -> set[int]:
+        return {len(self.places), self.precedes.shape[1], self.joins.shape[1], len(self.qualifying)}
+
+    def widened(self, label_count: int) -> Self:
+        """The same, with room for labels that it knows nothing about."""
+        return replace(self, places=padded(self.places, label_count), qualifying=padded(self.qualifying, label_count))
 
     def proposed(self, probabilities: Array) -> Array:
         """(texts, slots), best first: which labels go in the header."""
         place = np.arange(probabilities.shape[1])
-        return (probabilities >= np.where(place < self.shortest, min(WORTH_PROPOSING, self.cut), self.cut)) & (
-            place < self.longest
-        )
+        cuts = np.where(place < self.shortest, min(WORTH_PROPOSING, self.cut), self.cut)
+        return (probabilities >= cuts) & (place < self.longest)
 
-    def arrange(self, labels: Array, chosen: Array) -> list[list[tuple[int, bool]]]:
-        """Each row's chosen labels, which come first in it, as (label, qualifies) in the site's order."""
-        width = max(chosen.sum(1).max(initial=0), 1)
-        labels = labels[:, :width]
-        chosen = chosen[:, :width]
-        before = submatrices(self.precedes, labels, labels)
-        together = before + before.transpose(0, 2, 1)
+    def arrange(self, ranked_labels: Array, proposed: Array) -> list[list[tuple[int, bool]]]:
+        """Each row's proposed labels, which come first in it, as (its slot, qualifies) in the site's order."""
+        sizes = proposed.sum(1)
+        width = max(sizes.max(initial=0), 1)
+        labels = ranked_labels[:, :width]
+        proposed = proposed[:, :width]
+        times_before = submatrices(self.precedes, labels, labels)
+        times_together = times_before + times_before.transpose(0, 2, 1)
+
         places = self.places[labels]
-        expected = np.clip(0.5 + places[:, None, :] - places[:, :, None], 0, 1)
+        before_by_place = np.clip(0.5 + places[:, None, :] - places[:, :, None], 0, 1)
+        chance_before = (times_before + 2 * before_by_place) / (times_together + 2)
         # A label's position is the expected number of labels before it.
-        positions = ((before + 2 * expected) / (together + 2) * chosen[:, :, None]).sum(1)
-        orders = np.argsort(np.where(chosen, positions, np.inf), kind="stable")
-        joining = (submatrices(self.joins, labels, labels) + 0.7 * self.qualifying[labels][:, None]) / (together + 1)
-        return [
-            [(row[slot], qualifies) for slot, qualifies in _join(order[:size], chances)]
-            for row, order, size, chances in zip(labels.tolist(), orders.tolist(), chosen.sum(1), joining, strict=True)
-        ]
+        positions = (chance_before * proposed[:, :, None]).sum(1)
+        orders = np.argsort(np.where(proposed, positions, np.inf), kind="stable")
+
+        times_joined = submatrices(self.joins, labels, labels)
+        chance_joined = (times_joined + 0.7 * self.qualifying[labels][:, None]) / (times_together + 1)
+        rows = zip(orders.tolist(), sizes, chance_joined, strict=True)
+        return [_join(order[:size], chances) for order, size, chances in rows]
 
 
-def _join(order: list[int], joining: Array) -> list[tuple[int, bool]]:
+def _lengths(sizes: list[int]) -> tuple[int, int]:
+    """The shortest and the longest header to propose."""
+    if len(sizes) < MIN_DECISIONS:
+        return USUAL_SHORTEST, max([USUAL_LONGEST, *sizes])
+    return max(int(np.percentile(sizes, 5)), 1), int(np.percentile(sizes, 98))
+
+
+def _pair_counts(pairs: list[tuple[int, int]], label_count: int) -> Sparse:
+    first, second = np.array(pairs, np.int32).reshape(-1, 2).T
+    return sparse(first, second, 1, (label_count, label_count))
+
+
+def _join(order: list[int], chance_joined: Array) -> list[tuple[int, bool]]:
     """Move each qualifier to just after the label it most probably qualifies, if that one ends a group."""
-    if joining.max() <= 0.5:
+    if chance_joined.max() <= JOIN_FROM:
         return [(slot, False) for slot in order]
     groups: list[list[int]] = []
     for slot in order:
-        group = max(reversed(groups), key=lambda group: joining[group[-1], slot], default=None)
-        if group and joining[group[-1], slot] > 0.5:
+        group = max(reversed(groups), key=lambda group: chance_joined[group[-1], slot], default=None)
+        if group and chance_joined[group[-1], slot] > JOIN_FROM:
             group.append(slot)
         else:
             groups.append([slot])

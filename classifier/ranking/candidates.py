@@ -1,222 +1,135 @@
-"""Gather each text's candidate labels from the sources, and describe each pair to the ranker."""
+"""Gather each text's candidate labels from the sources, and describe each of them to the ranker."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self, TypeVar
 
 import numpy as np
 
-from classifier.matrices import Array, from_slots, kernel, padded, parts, product, submatrices, take, top
-from classifier.sources.archive import HABITS, YEAR_ZERO, Sources
-from classifier.sources.lexicon import WHOLE, Lexicon
-from classifier.sources.neighbours import Neighbours
-from classifier.sources.texts import Origins, Texts
+from classifier.features import Features, as_matrix, require_same_features
+from classifier.matrices import top
+from classifier.sources import registry
+from classifier.sources.archive import Archive, TrainingData
+from classifier.sources.interface import Query, Source
+from classifier.stored import require
+from classifier.text.lexicon import Lexicon
+from classifier.text.neighbours import Neighbours
+from classifier.text.texts import Texts
+from ontology.arrays import Array
 
 CANDIDATES = 64
-UNKNOWN_GAP = 20  # years between two decisions when either has no date
-
-Features = dict[str, Array]  # each (texts, slots), or broadcastable to it
+DECISIVE = np.float32(1000)  # a strength that outweighs whatever the sources say
+GENERAL_FEATURES = (
+    "merit",  # the sources' strengths, summed
+    "rank",  # among the candidates
+    "uses",
+    "used_once",
+    "unused",
+    "its_header_size",  # the usual size of a header with this label
+    "text_length",
+)
+# Log-odds for a site with too few headers to train a ranker, rounded from a logistic regression on archives of up to
+# 60 decisions.
+RULE_OF_THUMB = {
+    "vote": 3.0,
+    "linear": 1.1,
+    "uses": 0.4,
+    "has_phrase": 0.4,
+    "verbatim": 0.3,
+    "free": 0.9,
+    "forms": 0.9,
+    "early": 0.1,
+    "found_weight": 0.2,
+    "missing_weight": -0.8,
+    "text_length": -0.3,
+    "label_length": 0.6,
+}
+RULE_OF_THUMB_INTERCEPT = -3.8
+S = TypeVar("S", bound=Source)
 
 
 @dataclass(frozen=True)
 class Candidates:
-    labels: Array  # (texts, slots)
+    labels: Array  # (texts, slots), strongest first
     filled: Array  # (texts, slots)
     features: Array  # (texts, slots, features)
-    prior: Array  # (texts, slots): log-odds by rule of thumb, for a site with too few headers to train a ranker
+    rule_of_thumb: Array  # (texts, slots), in log-odds
     neighbours: Neighbours
 
 
-def as_matrix(features: Features, shape: tuple[int, ...]) -> Array:
-    planes = np.empty((len(features), *shape), np.float32)
-    for plane, feature in zip(planes, features.values(), strict=True):
-        plane[:] = feature
-    return planes.transpose(1, 2, 0)
-
-
-def _log_odds(hits: Array, trials: Array, usual: float) -> Array:
-    """Of a rate, smoothed by two imaginary trials at the usual one."""
-    return np.log((hits + 2 * usual) / (np.maximum(trials - hits, 0) + 2 * (1 - usual)))
-
-
-@kernel
-def _merit(scores: tuple[Array, Array, Array, Array, Array], trust: Array, base: Array, out: Array) -> None:
-    """A rough mix of the sources, good enough to choose whom the ranker sees."""
-    linear, vote, centroid, words, pairs = scores
-    for row in range(len(out)):
-        for label in range(out.shape[1]):
-            learned = (
-                max(linear[row, label], np.float32(0))
-                + np.sqrt(vote[row, label])
-                + np.float32(2) * centroid[row, label]
-            )
-            literal = words[row, label] * words[row, label] * trust[label] + np.float32(0.2) * pairs[row, label]
-            out[row, label] = learned + literal + base[label]
-
-
-@kernel
-def _over_words(
-    label_words: tuple[Array, Array, Array], labels: Array, scores: Array, mean: Array, least: Array
-) -> None:
-    starts, words, shares = label_words
-    for row in range(len(labels)):
-        for slot in range(labels.shape[1]):
-            label = labels[row, slot]
-            if label < len(starts) - 1:
-                for i in range(starts[label], starts[label + 1]):
-                    score = scores[row, words[i]]
-                    mean[row, slot] += shares[i] * score
-                    least[row, slot] = score if i == starts[label] else min(least[row, slot], score)
+def feature_names() -> tuple[str, ...]:
+    """What this version computes for each candidate, in order."""
+    of_sources = [name for source in registry.SOURCES for name in source.FEATURES]
+    return (*of_sources, *GENERAL_FEATURES)
 
 
 @dataclass(frozen=True)
 class Gatherer:
-    sources: Sources
-    lexicon: Lexicon
-    origins: Origins  # of the training set
+    archive: Archive
+    sources: tuple[Source, ...]
     eligible: Array  # (labels,): which may be suggested
+    feature_names: tuple[str, ...]
 
-    def gather(self, texts: Texts, near: Neighbours, required: Array | None = None) -> Candidates:
+    @classmethod
+    def fit(cls, data: TrainingData, listed: Array, seed: int) -> Self:
+        """`listed` is (labels,), and true for those that may be suggested even if no header has them."""
+        archive = Archive.of(data)
+        sources = tuple(source.fit(data, seed) for source in registry.SOURCES)
+        # A label that only held-out headers have must stay unknown: that it exists would give it away.
+        eligible = listed | (archive.uses > 0)
+        return cls(archive, sources, eligible, feature_names())
+
+    def check(self) -> None:
+        require_same_features(self.feature_names, feature_names())
+        kinds = tuple(type(source) for source in self.sources)
+        require(kinds == registry.SOURCES, "It was trained with other candidate sources than this version has.")
+
+    def label_counts(self) -> set[int]:
+        counts = {len(self.eligible)} | self.archive.label_counts()
+        return counts.union(*(source.label_counts() for source in self.sources))
+
+    def with_labels(self, lexicon: Lexicon, eligible: Array) -> Self:
+        """The lexicon may have labels at its end that the sources know nothing about."""
+        return replace(self, archive=self.archive.with_lexicon(lexicon), eligible=eligible)
+
+    def source(self, kind: type[S]) -> S:
+        return next(source for source in self.sources if isinstance(source, kind))
+
+    def gather(self, texts: Texts, neighbours: Neighbours, required: Array | None = None) -> Candidates:
         """`required` labels are among the candidates whatever the sources say."""
-        sources = self.sources
-        width = len(self.eligible)
-        linear = sources.linear.scores(texts.vectors, width)
-        vote = product(from_slots(near.rows, near.weights(2), max(sources.headers.shape[0], 1)), sources.headers, width)
-        centroid = product(texts.vectors, sources.centroids, width)
-        words = self.lexicon.word_coverage(texts.tokens)
-        pairs = self.lexicon.pair_coverage(texts.tokens)
+        query = Query(texts, neighbours, self.archive)
+        strengths = np.zeros((len(texts), query.label_count), np.float32)
+        describers = [source.propose(query, strengths) for source in self.sources]
+        head_start = self._head_start(required)
+        strengths += head_start
+        labels, strength = top(strengths, CANDIDATES)
 
-        habits = dict(zip(HABITS, sources.habits.T, strict=True))
-        trust = 0.2 + (habits["used_with_words"] + 0.3) / (habits["with_words"] + 3)
-        base = np.where(self.eligible, 0.001 + 0.02 * np.log1p(habits["uses"]), np.float32(-1000))
+        features = self._general_features(texts, labels, merit=strength - head_start[labels])
+        for describe in describers:
+            features |= describe(labels)
+        matrix = as_matrix(features, self.feature_names, labels.shape)
+        return Candidates(labels, strength > 0, matrix, _rule_of_thumb(features), neighbours)
+
+    def _head_start(self, required: Array | None) -> Array:
+        """(labels,): each label's strength before any source speaks. Among equals, the commonest wins."""
+        by_use = 0.001 + 0.02 * np.log1p(self.archive.uses)
+        head_start = np.where(self.eligible, by_use, -DECISIVE)
         if required is not None:
-            base[required] = 1000
-        merit = np.empty_like(linear)
-        _merit((linear, vote, centroid, words, pairs), trust, base, merit)
-        labels, best = top(merit, CANDIDATES)
+            head_start[required] = DECISIVE
+        return head_start
 
-        habits = sources.habits_of(labels)
-        features = (
-            self._votes(texts, near, labels)
-            | self._learned(texts, labels, take(linear, labels), take(centroid, labels))
-            | self._literal(texts, labels, take(words, labels), take(pairs, labels), habits)
-            | self._period(texts, habits)
-            | {
-                "merit": best - base[labels],
-                "rank": np.log1p(np.arange(CANDIDATES)),
-                "uses": np.log(np.maximum(habits["uses"], 1)),
-                "used_once": habits["uses"] <= 1,
-                "unused": habits["uses"] == 0,
-                "its_header_size": np.log((habits["header_sizes"] + 5) / (habits["uses"] + 1)),
-                "text_length": np.log1p(texts.tokens.lengths)[:, None],
-            }
-        )
-        return Candidates(labels, best > 0, as_matrix(features, labels.shape), _rule_of_thumb(features), near)
-
-    def _year(self, texts: Texts) -> Array:
-        """A decision newer than the whole archive is treated as one of the archive's last."""
-        return np.minimum(texts.origins.years, self.origins.years.max(initial=0))[:, None]
-
-    def _votes(self, texts: Texts, near: Neighbours, labels: Array) -> Features:
-        year = self._year(texts)
-        court = texts.origins.courts[:, None]
-        years = padded(self.origins.years, 1)[near.rows]
-        courts = padded(self.origins.courts, 1)[near.rows]
-        gap = np.where((year > 0) & (years > 0), np.abs(year - years), UNKNOWN_GAP)
-        same_court = (court > 0) & (courts == court)
-        place = np.arange(near.rows.shape[1])
-        ballots = {
-            "vote": near.weights(2),
-            "sharp_vote": near.weights(6),
-            "absolute_vote": near.similarity**3,
-            "nearest_vote": near.similarity * (place == 0),
-            "five_votes": near.similarity * (place < 5),
-            "period_vote": near.weights(2, 1 / np.sqrt(0.3 + gap)),
-            "season_vote": near.similarity**2 / (1 + 6 * gap),
-            "court_vote": near.weights(2, 0.2 + same_court),
-        }
-        votes = np.stack(list(ballots.values()), 1, dtype=np.float32) @ submatrices(
-            self.sources.headers, near.rows, labels
-        )
-        return dict(zip(ballots, np.sqrt(votes).transpose(1, 0, 2), strict=True)) | {
-            "log_vote": np.log(votes[:, 0] + 0.002),
-            "nearest": near.similarity[:, :1],
-            "density": near.similarity[:, :10].mean(1, keepdims=True),
-            "header_size": np.log1p((ballots["vote"] * self.sources.header_sizes(near)).sum(1, keepdims=True)),
-            "has_court": court > 0,
-            "same_court": same_court.mean(1, keepdims=True),
-        }
-
-    def _learned(self, texts: Texts, labels: Array, linear: Array, centroid: Array) -> Features:
-        sources = self.sources
-        mean = np.zeros(labels.shape, np.float32)
-        least = np.zeros(labels.shape, np.float32)
-        _over_words(parts(sources.label_words), labels, sources.word_linear.scores(texts.vectors), mean, least)
+    def _general_features(self, texts: Texts, labels: Array, merit: Array) -> Features:
+        uses = self.archive.uses[labels]
         return {
-            "linear": linear,
-            "linear_margin": linear - linear.max(1, keepdims=True),
-            "linear_bias": sources.linear.bias[labels],
-            "word_linear": mean,
-            "weakest_word": least,
-            "centroid": np.sqrt(centroid),
-            "centroid_margin": centroid / np.maximum(centroid.max(1, keepdims=True), 1e-6),
-            "cue": np.cbrt(take(product(texts.vectors.sign(), sources.cues, len(self.eligible)), labels)),
-        }
-
-    def _literal(self, texts: Texts, labels: Array, words: Array, pairs: Array, habits: Features) -> Features:
-        match = self.lexicon.matches(texts.tokens, labels)
-        has_words = words > WHOLE
-        has_phrase = match["phrases"] > 0
-        word_trust = _log_odds(habits["used_with_words"], habits["with_words"], 0.2)
-        phrase_trust = _log_odds(habits["used_with_phrase"], habits["with_phrase"], 0.3)
-        weight = self.lexicon.weight[labels]
-        return (
-            match
-            | {name: np.log1p(match[name]) for name in ("phrases", "verbatim", "free", "rarest")}
-            | {
-                "words": words,
-                "pairs": pairs,
-                "has_words": has_words,
-                "has_phrase": has_phrase,
-                "word_trust": word_trust,
-                "phrase_trust": phrase_trust,
-                "trusted_words": word_trust * has_words,
-                "trusted_phrase": phrase_trust * has_phrase,
-                "literalness": _log_odds(habits["used_with_words"], np.maximum(habits["uses"], 1), 0.4),
-                "commonness": np.log1p(habits["with_words"]),
-                "label_length": np.log1p(self.lexicon.labels.lengths[labels]),
-                "found_weight": np.log1p(weight * words),
-                "missing_weight": np.log1p(weight * np.maximum(1 - words, 0)),
-            }
-        )
-
-    def _period(self, texts: Texts, habits: Features) -> Features:
-        """Verbetes come into use and fall out of it: how far the decision is from each one's years."""
-        year = self._year(texts)
-        dated = habits["dated"]
-        mean = habits["years"] / np.maximum(dated, 1)
-        spread = np.sqrt((np.maximum(habits["squared_years"] - dated * mean**2, 0) + 30) / (dated + 1))
-        offset = (year - YEAR_ZERO - mean) * ((year > 0) & (dated > 0)) / spread
-        return {
-            "has_year": year > 0,
-            "year_offset": np.tanh(offset / 2),
-            "year_distance": np.log1p(np.abs(offset)),
-            "age": np.log1p(self.origins.years.max(initial=0) - year) * (year > 0),
+            "merit": merit,
+            "rank": np.log1p(np.arange(CANDIDATES)),
+            "uses": np.log(np.maximum(uses, 1)),
+            "used_once": uses <= 1,
+            "unused": uses == 0,
+            "its_header_size": np.log((self.archive.header_sizes[labels] + 5) / (uses + 1)),
+            "text_length": np.log1p(texts.tokens.lengths)[:, None],
         }
 
 
 def _rule_of_thumb(features: Features) -> Array:
-    """Rounded from a logistic regression on archives of up to 60 decisions."""
-    weights = {
-        "vote": 3.0,
-        "linear": 1.1,
-        "uses": 0.4,
-        "has_phrase": 0.4,
-        "verbatim": 0.3,
-        "free": 0.9,
-        "forms": 0.9,
-        "early": 0.1,
-        "found_weight": 0.2,
-        "missing_weight": -0.8,
-        "text_length": -0.3,
-        "label_length": 0.6,
-    }
-    return np.asarray(sum(weight * features[name] for name, weight in weights.items()) - 3.8, np.float32)
+    weighted = sum(weight * features[name] for name, weight in RULE_OF_THUMB.items())
+    return np.asarray(weighted + RULE_OF_THUMB_INTERCEPT, np.float32)

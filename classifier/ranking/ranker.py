@@ -1,127 +1,147 @@
-"""Turn candidates into probabilities, in two passes: each alone, and then in the others' company."""
+"""Turn candidates into probabilities, in two passes: each candidate alone, and then the best beside one another."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.special import expit, logit
 
-from classifier.matrices import Array, in_threads, take, top
-from classifier.ranking.cooccurrence import company
-from classifier.ranking.network import Network
-from classifier.sources.candidates import Candidates, Gatherer, as_matrix
+from classifier.features import as_matrix, require_same_features
+from classifier.matrices import in_threads, take, top
+from classifier.ranking import cooccurrence
+from classifier.ranking.candidates import Candidates
+from classifier.ranking.network import Network, Rows
+from classifier.sources.archive import Archive
+from ontology.arrays import Array
 
 FINALISTS = 32
 MIN_DECISIONS = 30
 MIN_HITS = 30
 HALF_TRUSTED_AT = 60  # decisions at which the networks count as much as the rule of thumb
 ALWAYS_SAMPLED = 8
+LARGEST_LOG_ODDS = 12
+JUDGED_STANDING = 0.2  # a judged label competes to be a finalist as if it were at least this probable
 SECOND_PASS_SHARE = 0.75
-WITH_VERDICTS = 0.4  # the share of decisions on which the second pass practises listening
-CALIBRATED_DEPTH = 10
+WITH_VERDICTS = 0.4  # the share of decisions on which the second pass learns from imagined verdicts
+MOST_IMAGINED_VERDICTS = 6
+ADDED_BY_HAND = 0.3  # the share of the right labels that an imagined editor adds, if any
+
+
+class Ranking(NamedTuple):
+    """Two (texts, FINALISTS) arrays, best first."""
+
+    labels: Array
+    probabilities: Array
+
+    @classmethod
+    def joined(cls, rankings: Sequence["Ranking"]) -> "Ranking":
+        empty = cls(np.zeros((0, FINALISTS), np.int32), np.zeros((0, FINALISTS), np.float32))
+        labels = np.concatenate([ranking.labels for ranking in (empty, *rankings)])
+        probabilities = np.concatenate([ranking.probabilities for ranking in (empty, *rankings)])
+        return cls(labels, probabilities)
 
 
 @dataclass(frozen=True)
-class Lesson:
-    """Candidates for decisions that the sources did not see, and which of them were right."""
+class RankingBatch:
+    """What the ranker learns from: candidates for decisions that the sources did not see, and which were right."""
 
-    gatherer: Gatherer
+    archive: Archive
     candidates: Candidates
     truth: Array  # (texts, slots)
-    taught: Array  # (texts,): false for those kept back to be scored
+    for_training: Array  # (texts,): false for those kept back to be scored
 
 
 @dataclass(frozen=True)
 class Finalists:
     slots: Array  # among the candidates
     labels: Array
-    belief: Array
+    first_pass: Array  # their probabilities by it
 
-    def features(self, candidates: Candidates, verdicts: Array, gatherer: Gatherer) -> Array:
+    def features(self, candidates: Candidates, verdicts: Array, archive: Archive) -> Array:
         alone = candidates.features[np.arange(len(self.slots))[:, None], self.slots]
-        together = company(self.labels, self.belief, verdicts, candidates.neighbours, gatherer)
-        return np.concatenate([alone, as_matrix(together, self.labels.shape)], -1)
-
-
-def _imagined_verdicts(truth: Array, random: np.random.Generator) -> Array:
-    """An editor who has judged the first few suggestions, and has perhaps added some labels by hand."""
-    judged = np.arange(truth.shape[1]) < random.integers(0, 7, (len(truth), 1))
-    added = truth & (random.random(truth.shape) < random.choice([0, 0.3], (len(truth), 1)))
-    return np.where(truth, 1, -1) * (judged | added)
-
-
-def shifted(probabilities: Array, offset: float) -> Array:
-    return expit(logit(probabilities) + np.float32(offset))
-
-
-def calibrating_offset(probabilities: Array, hits: Array) -> float:
-    """The change in log-odds that makes the first suggestions' probabilities add up to their hits."""
-    probabilities = probabilities[:, :CALIBRATED_DEPTH]
-    offset = 0.0
-    for _ in range(3):  # Newton's method, held back a little for when there are few
-        now = shifted(probabilities, offset)
-        offset += float((hits[:, :CALIBRATED_DEPTH].sum() - now.sum() - 5 * offset) / ((now * (1 - now)).sum() + 5))
-    return offset
+        together = cooccurrence.describe(self.labels, self.first_pass, verdicts, candidates.neighbours, archive)
+        return np.concatenate([alone, as_matrix(together, cooccurrence.FEATURES, self.labels.shape)], -1)
 
 
 @dataclass(frozen=True)
 class Ranker:
     networks: tuple[Network, ...]  # one a pass; none on a site with too few headers
-    trust: float
+    trust: float  # in the networks, against the rule of thumb
     offset: float = 0.0  # added to every log-odds
+    second_pass_features: tuple[str, ...] = cooccurrence.FEATURES  # besides the candidates' own
 
     @classmethod
-    def fit(cls, lessons: Sequence[Lesson], seed: int) -> Self:
-        decisions = sum(int(lesson.taught.sum()) for lesson in lessons)
-        if decisions < MIN_DECISIONS or sum(lesson.truth[lesson.taught].sum() for lesson in lessons) < MIN_HITS:
+    def fit(cls, batches: Sequence[RankingBatch], seed: int) -> Self:
+        decisions = sum(int(batch.for_training.sum()) for batch in batches)
+        hits = sum(batch.truth[batch.for_training].sum() for batch in batches)
+        if decisions < MIN_DECISIONS or hits < MIN_HITS:
             return cls((), 0.0)
         trust = decisions**2 / (decisions**2 + HALF_TRUSTED_AT**2)
+        first = _fit_first_pass(batches, seed)
+        second = _fit_second_pass(batches, cls((first,), trust), seed)
+        return cls((first, second), trust)
 
-        def first_rows(number: int) -> tuple[Array, Array, Array]:
-            # Low-ranked candidates are nearly all wrong: a sample of them, weighted up, teaches as much.
-            lesson = lessons[number]
-            chance = np.where(lesson.truth, 1, np.minimum(1, ALWAYS_SAMPLED / np.arange(1, lesson.truth.shape[1] + 1)))
-            kept = np.random.default_rng([seed, number]).random(chance.shape) < chance
-            kept &= lesson.candidates.filled & lesson.taught[:, None]
-            return lesson.candidates.features[kept], lesson.truth[kept], 1 / chance[kept].astype(np.float32)
+    def check(self) -> None:
+        require_same_features(self.second_pass_features, cooccurrence.FEATURES)
 
-        def second_rows(number: int) -> tuple[Array, Array]:
-            lesson = lessons[number]
-            random = np.random.default_rng([seed, number, 2])
-            finalists = first._finalists(lesson.candidates, np.zeros(lesson.truth.shape))
-            truth = take(lesson.truth, finalists.slots)
-            verdicts = _imagined_verdicts(truth, random) * (random.random((len(truth), 1)) < WITH_VERDICTS)
-            kept = (finalists.belief > 0) & (verdicts == 0) & lesson.taught[:, None]
-            return finalists.features(lesson.candidates, verdicts, lesson.gatherer)[kept], truth[kept]
-
-        features, truth, importance = map(np.concatenate, zip(*map(first_rows, range(len(lessons))), strict=True))
-        first = cls((Network.fit(features, truth, importance, seed),), trust)
-        features, truth = map(np.concatenate, zip(*in_threads(second_rows, range(len(lessons))), strict=True))
-        return cls((*first.networks, Network.fit(features, truth, np.ones(len(truth), np.float32), seed)), trust)
-
-    def _finalists(self, candidates: Candidates, verdicts: Array) -> Finalists:
-        log_odds = candidates.prior
+    def finalists(self, candidates: Candidates, verdicts: Array) -> Finalists:
+        """The first pass. `verdicts` is (texts, slots)."""
+        log_odds = candidates.rule_of_thumb
         if self.networks:
-            log_odds = self.trust * self.networks[0].log_odds(candidates.features) + (1 - self.trust) * log_odds
-        belief = expit(np.clip(log_odds, -12, 12)) * candidates.filled
+            learned = self.networks[0].log_odds(candidates.features)
+            log_odds = self.trust * learned + (1 - self.trust) * log_odds
+        probability = expit(np.clip(log_odds, -LARGEST_LOG_ODDS, LARGEST_LOG_ODDS)) * candidates.filled
         # Whatever the editor has judged is a finalist, since it tells about the others.
-        slots, standing = top(np.maximum(belief, (verdicts != 0) * 0.2), FINALISTS)
-        return Finalists(slots, take(candidates.labels, slots), take(belief, slots) * (standing > 0))
+        slots, standing = top(np.maximum(probability, (verdicts != 0) * JUDGED_STANDING), FINALISTS)
+        return Finalists(slots, take(candidates.labels, slots), take(probability, slots) * (standing > 0))
 
-    def rank(self, candidates: Candidates, gatherer: Gatherer, verdicts: Array | None = None) -> tuple[Array, Array]:
-        """(texts, FINALISTS) twice, best first: labels and probabilities. Judged labels are left out.
-
-        `verdicts` is (labels,): 1 for an accepted label, -1 for a rejected one, else 0.
-        """
-        judged = np.zeros(candidates.labels.shape) if verdicts is None else verdicts[candidates.labels]
-        finalists = self._finalists(candidates, judged * candidates.filled)
-        filled = finalists.belief > 0
-        judged = take(judged, finalists.slots) * filled
-        probability = finalists.belief
+    def rank(self, candidates: Candidates, archive: Archive, verdicts: Array | None = None) -> Ranking:
+        """`verdicts` is (labels,): 1 for an accepted label, -1 for a rejected one, else 0. Those are left out."""
+        on_candidates = np.zeros(candidates.labels.shape) if verdicts is None else verdicts[candidates.labels]
+        finalists = self.finalists(candidates, on_candidates * candidates.filled)
+        filled = finalists.first_pass > 0
+        on_finalists = take(on_candidates, finalists.slots) * filled
+        probability = finalists.first_pass
         if self.networks:
-            second = self.networks[1].log_odds(finalists.features(candidates, judged, gatherer))
+            first = logit(np.maximum(finalists.first_pass, 1e-6))
+            second = self.networks[1].log_odds(finalists.features(candidates, on_finalists, archive))
             share = self.trust * SECOND_PASS_SHARE
-            probability = expit(share * second + (1 - share) * logit(np.maximum(finalists.belief, 1e-6)) + self.offset)
-        slots, probability = top(probability * (filled & (judged == 0)), FINALISTS)
-        return take(finalists.labels, slots), probability
+            probability = expit(share * second + (1 - share) * first + self.offset)
+        slots, probability = top(probability * (filled & (on_finalists == 0)), FINALISTS)
+        return Ranking(take(finalists.labels, slots), probability)
+
+
+def _fit_first_pass(batches: Sequence[RankingBatch], seed: int) -> Network:
+    def rows(number: int) -> Rows:
+        batch = batches[number]
+        # Low-ranked candidates are nearly all wrong: a sample of them, weighted up, teaches as much.
+        places = np.arange(1, batch.truth.shape[1] + 1)
+        chance = np.where(batch.truth, 1, np.minimum(1, ALWAYS_SAMPLED / places))
+        sampled = np.random.default_rng([seed, number]).random(chance.shape) < chance
+        kept = sampled & batch.candidates.filled & batch.for_training[:, None]
+        return Rows(batch.candidates.features[kept], batch.truth[kept], 1 / chance[kept].astype(np.float32))
+
+    return Network.fit(Rows.joined([rows(number) for number in range(len(batches))]), seed)
+
+
+def _fit_second_pass(batches: Sequence[RankingBatch], first_pass: Ranker, seed: int) -> Network:
+    def rows(number: int) -> Rows:
+        batch = batches[number]
+        finalists = first_pass.finalists(batch.candidates, np.zeros(batch.truth.shape))
+        truth = take(batch.truth, finalists.slots)
+        verdicts = _imagined_verdicts(truth, np.random.default_rng([seed, number, 2]))
+        kept = (finalists.first_pass > 0) & (verdicts == 0) & batch.for_training[:, None]
+        features = finalists.features(batch.candidates, verdicts, batch.archive)
+        return Rows.alike(features[kept], truth[kept])
+
+    return Network.fit(Rows.joined(in_threads(rows, range(len(batches)))), seed)
+
+
+def _imagined_verdicts(truth: Array, random: np.random.Generator) -> Array:
+    """For some decisions, an editor who has judged the first few suggestions, and perhaps added some labels by hand."""
+    by_decision = (len(truth), 1)
+    judged = np.arange(truth.shape[1]) < random.integers(0, MOST_IMAGINED_VERDICTS + 1, by_decision)
+    added = truth & (random.random(truth.shape) < random.choice([0, ADDED_BY_HAND], by_decision))
+    has_verdicts = random.random(by_decision) < WITH_VERDICTS
+    return np.where(truth, 1, -1) * (judged | added) * has_verdicts

@@ -1,4 +1,4 @@
-"""A transformer as one more source: a last pass that weighs its opinion against the engine's."""
+"""Weigh a re-ranker's opinion of each candidate against the engine's, by logistic regression."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -6,57 +6,56 @@ from typing import Self
 import numpy as np
 from scipy.special import expit, logit
 
-from classifier.matrices import Array, locate, take
+from classifier.features import as_matrix, require_same_features
+from ontology.arrays import Array
+
+FEATURES = ("engine", "known_engine", "known", "opinion", "opinion_probability", "usual")
+SUREST = 1e-4  # the engine's probabilities are kept this far from zero and one
 
 
-def _features(probabilities: Array, opinions: Array, known: Array) -> Array:
-    engine = logit(np.clip(probabilities, 1e-4, 1 - 1e-4))
-    return np.stack([engine, engine * known, known, opinions * known, expit(opinions) * known], -1)
+@dataclass(frozen=True)
+class Opinions:
+    """What a re-ranker makes of each candidate. Each is (documents, slots)."""
+
+    log_odds: Array
+    known: Array  # false where it has no opinion
+    usual: Array  # its mean log-odds for that candidate, which says how common it is and nothing about a text
 
 
 @dataclass(frozen=True)
 class Blend:
-    """For verbetes, or for categories."""
-
-    ids: Array  # those that the transformer predicts, sorted
-    first_output: int  # where they start among its outputs
-    usual: Array  # each one's mean log-odds, which says how common it is and nothing about a text
-    weights: Array
-
-    def _inputs(self, labels: Array, probabilities: Array, outputs: Array) -> Array:
-        columns, known = locate(self.ids, labels)
-        opinions = take(outputs, columns + self.first_output)
-        return np.concatenate([_features(probabilities, opinions, known), (self.usual[columns] * known)[..., None]], -1)
+    weights: Array  # one a feature, and then the intercept
+    feature_names: tuple[str, ...] = FEATURES
 
     @classmethod
-    def fit(
-        cls, ids: Array, first_output: int, labels: Array, probabilities: Array, outputs: Array, hits: Array
-    ) -> Self:
-        """`labels`, `probabilities` and `hits` are (texts, slots), from texts that neither had learned from."""
+    def fit(cls, probabilities: Array, opinions: Opinions, hits: Array) -> Self:
+        """All are (documents, slots), for documents that neither the engine nor the re-ranker learned from."""
+        # Imported here because it takes most of a second, and suggesting does not need it.
         from sklearn.linear_model import LogisticRegression
 
-        usual = outputs[:, first_output : first_output + len(ids)].mean(0)
         filled = probabilities > 0
-        fitted = LogisticRegression(max_iter=500).fit(
-            cls(ids, first_output, usual, usual)._inputs(labels, probabilities, outputs)[filled], hits[filled]
-        )
-        return cls(ids, first_output, usual, np.append(fitted.coef_[0], fitted.intercept_))
+        regression = LogisticRegression(max_iter=500).fit(_features(probabilities, opinions)[filled], hits[filled])
+        return cls(np.append(regression.coef_[0], regression.intercept_))
 
-    def probabilities(self, labels: Array, probabilities: Array, outputs: Array) -> Array:
-        """In the slots of `probabilities`, which may no longer be in order."""
-        return expit(self._inputs(labels, probabilities, outputs) @ self.weights[:-1] + self.weights[-1]) * (
-            probabilities > 0
-        )
+    def check(self) -> None:
+        require_same_features(self.feature_names, FEATURES)
 
-    def rerank(self, labels: Array, probabilities: Array, outputs: Array) -> tuple[Array, Array]:
-        blended = self.probabilities(labels, probabilities, outputs)
-        order = np.argsort(-blended, kind="stable")
-        return take(labels, order), take(blended, order)
+    def probabilities(self, probabilities: Array, opinions: Opinions) -> Array:
+        """In the slots of the engine's `probabilities`."""
+        log_odds = _features(probabilities, opinions) @ self.weights[:-1] + self.weights[-1]
+        return expit(log_odds) * (probabilities > 0)
 
 
-@dataclass(frozen=True)
-class Blends:
-    verbetes: Blend
-    categories: tuple[Blend, ...]  # one, if it improved them
-    hierarchy: int  # whose categories those are
-    taught: Array  # the decisions that the transformer learned from
+def _features(probabilities: Array, opinions: Opinions) -> Array:
+    engine = logit(np.clip(probabilities, SUREST, 1 - SUREST))
+    known = opinions.known
+    features = {
+        "engine": engine,
+        "known_engine": engine * known,
+        "known": known,
+        "opinion": opinions.log_odds * known,
+        "opinion_probability": expit(opinions.log_odds) * known,
+        "usual": opinions.usual * known,
+    }
+    dtype = np.result_type(engine, opinions.log_odds).type
+    return np.ascontiguousarray(as_matrix(features, FEATURES, probabilities.shape, dtype))

@@ -5,21 +5,22 @@ from typing import Self
 
 import numpy as np
 
-from classifier.files import require
-from classifier.matrices import Array, Sparse, kernel, largest_in_rows, parts, take, top
+from classifier.matrices import Sparse, SparseParts, kernel, largest_in_rows, sparse_parts, take, top
+from classifier.stored import require
+from ontology.arrays import Array
 
 NEIGHBOURS = 50
 # The index keeps, for each term, only the decisions in which it weighs most. What it finds is then scored exactly.
 POSTINGS = 300
 SHORTLIST = 150
-LEVELS = 1024
+LEVELS = 1024  # of the histogram of partial scores, which lie between zero and one
 
 
 @kernel
 def _search(
-    queries: tuple[Array, Array, Array],
-    postings: tuple[Array, Array, Array],
-    vectors: tuple[Array, Array, Array],
+    queries: SparseParts,
+    postings: SparseParts,
+    vectors: SparseParts,
     scratch: tuple[Array, Array, Array, Array],
     shortlist: Array,
     similarity: Array,
@@ -29,9 +30,11 @@ def _search(
     vector_starts, vector_terms, vector_weights = vectors
     query, partial, found, histogram = scratch
     for row in range(len(shortlist)):
+        # Add up partial scores from the postings, and list each decision that gets one.
         count = 0
         for i in range(starts[row], starts[row + 1]):
-            query[terms[i]] = weight = weights[i]
+            weight = weights[i]
+            query[terms[i]] = weight
             for j in range(posting_starts[terms[i]], posting_starts[terms[i] + 1]):
                 found[count] = decisions[j]
                 count += partial[decisions[j]] == 0
@@ -44,11 +47,13 @@ def _search(
         while cut and histogram[cut] < room:
             room -= histogram[cut]
             cut -= 1
+        # Score the shortlist exactly, and leave the scratch zeroed for the next text.
         size = 0
         for slot in range(count):
             decision = found[slot]
             level = np.uint32(partial[decision] * LEVELS)
-            partial[decision] = histogram[level] = 0
+            partial[decision] = 0
+            histogram[level] = 0
             if level > cut or (level == cut and room):
                 room -= level == cut
                 total = np.float32(0)
@@ -83,9 +88,9 @@ class Neighbours:
 
 
 @dataclass(frozen=True)
-class Index:
-    vectors: Sparse
-    postings: Sparse
+class NeighbourIndex:
+    vectors: Sparse  # (decisions, terms)
+    postings: Sparse  # (terms, decisions)
 
     @classmethod
     def fit(cls, vectors: Sparse) -> Self:
@@ -101,12 +106,12 @@ class Index:
         decisions, terms = self.vectors.shape
         shortlist = np.zeros((queries.shape[0], SHORTLIST), np.int32)
         scores = np.zeros(shortlist.shape, np.float32)
-        scratch = (
-            np.zeros(terms, np.float32),
-            np.zeros(decisions, np.float32),
-            np.empty(decisions + 1, np.uint32),
-            np.zeros(LEVELS + 2, np.int32),
-        )
-        _search(parts(queries), parts(self.postings), parts(self.vectors), scratch, shortlist, scores)
+        query = np.zeros(terms, np.float32)
+        partial = np.zeros(decisions, np.float32)
+        found = np.empty(decisions + 1, np.uint32)
+        histogram = np.zeros(LEVELS + 2, np.int32)
+        scratch = (query, partial, found, histogram)
+        postings = sparse_parts(self.postings)
+        _search(sparse_parts(queries), postings, sparse_parts(self.vectors), scratch, shortlist, scores)
         slots, similarity = top(scores, count)
         return Neighbours(take(shortlist, slots), similarity)

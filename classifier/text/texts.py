@@ -7,9 +7,10 @@ from typing import Self
 
 import numpy as np
 
-from classifier.matrices import Array, Sparse, only_rows
+from classifier.matrices import Sparse, only_rows
 from classifier.records import Document
-from classifier.sources.tfidf import Tokens
+from classifier.text.tokens import Tokens
+from ontology.arrays import Array
 from ontology.text.folding import label_key
 
 DAYS_A_YEAR = 365.25
@@ -19,15 +20,14 @@ DAYS_A_YEAR = 365.25
 class Origins:
     """Where and when each document was decided. Zero is an unknown court or year."""
 
-    courts: Array
-    years: Array
+    courts: Array  # a hash of the name
+    years: Array  # with their fractions
 
     @classmethod
     def of(cls, documents: Sequence[Document]) -> Self:
-        return cls(
-            np.array([zlib.crc32(label_key(document.court).encode()) for document in documents], np.uint32),
-            np.array([each.day.toordinal() / DAYS_A_YEAR if each.day else 0 for each in documents], np.float32),
-        )
+        courts = [zlib.crc32(label_key(document.court).encode()) for document in documents]
+        years = [document.day.toordinal() / DAYS_A_YEAR if document.day else 0 for document in documents]
+        return cls(np.array(courts, np.uint32), np.array(years, np.float32))
 
     def select(self, rows: Array | slice) -> "Origins":
         return Origins(self.courts[rows], self.years[rows])
@@ -36,7 +36,7 @@ class Origins:
 @dataclass(frozen=True)
 class Texts:
     tokens: Tokens
-    vectors: Sparse
+    vectors: Sparse  # (texts, terms), in TF-IDF
     origins: Origins
 
     def __len__(self) -> int:
@@ -50,5 +50,6 @@ class Texts:
         if not rows:
             return self
         kept = ~np.isin(np.arange(len(self)), rows)
-        tokens = Tokens.joined([self.tokens.row(row)[: None if keep else 0] for row, keep in enumerate(kept)])
+        no_words = self.tokens.codes[:0]
+        tokens = Tokens.joined([self.tokens.row(row) if keep else no_words for row, keep in enumerate(kept)])
         return Texts(tokens, only_rows(self.vectors, kept), self.origins)

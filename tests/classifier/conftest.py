@@ -15,10 +15,12 @@ def corpus():
     ids = {}
     labels = {}
     examples = []
-    for number, row in enumerate(each for each in demo_rows() if each["verbetacao"]):
+    approved = [row for row in demo_rows() if row["verbetacao"]]
+    for number, row in enumerate(approved):
         entries = flattened(parse(row["verbetacao"]))
         for label, _ in entries:
-            labels.setdefault(ids.setdefault(label_key(label), 1000 + len(ids)), label)
+            label_id = ids.setdefault(label_key(label), 1000 + len(ids))
+            labels.setdefault(label_id, label)
         header = [ids[label_key(label)] for label, _ in entries]
         examples.append(Example(number, Document(row["ementa"]), header, [joined for _, joined in entries]))
     return SimpleNamespace(

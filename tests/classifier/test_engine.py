@@ -8,6 +8,7 @@ import pytest
 from classifier import files
 from classifier.model import Model
 from classifier.records import Document, Example, Verdicts
+from classifier.sources.svms import Svms
 from classifier.training import train
 
 USUCAPIAO = Document("Usucapião extrajudicial. A ata notarial atesta a posse, mas falta a notificação do confrontante.")
@@ -19,9 +20,8 @@ def ranking(prediction):
 
 def test_the_first_suggestion_is_usually_right_on_unseen_decisions(model, corpus):
     predictions = model.predict([each.document for each in corpus.test])
-    assert (
-        np.mean([ranking(found)[0] in each.labels for found, each in zip(predictions, corpus.test, strict=True)]) > 0.75
-    )
+    right = [ranking(found)[0] in example.labels for found, example in zip(predictions, corpus.test, strict=True)]
+    assert np.mean(right) > 0.75
 
 
 def test_suggestions_are_distinct_sorted_probabilities_and_the_header_is_their_top(model, corpus):
@@ -34,17 +34,16 @@ def test_suggestions_are_distinct_sorted_probabilities_and_the_header_is_their_t
 
 def test_a_prediction_does_not_depend_on_its_batch(model, corpus):
     documents = [each.document for each in corpus.test]
-    assert dict(model.predict(documents)[3].ranked) == pytest.approx(
-        dict(model.predict(documents[3:4])[0].ranked), abs=1e-4
-    )
+    in_batch = model.predict(documents)[3]
+    (alone,) = model.predict(documents[3:4])
+    assert dict(in_batch.ranked) == pytest.approx(dict(alone.ranked), abs=1e-4)
 
 
 def test_the_same_data_and_seed_give_the_same_files(model, corpus, tmp_path):
     files.save(model, tmp_path / "one")
     files.save(train(corpus.train, corpus.labels), tmp_path / "two")
-    assert all(
-        path.read_bytes() == (tmp_path / "two" / path.name).read_bytes() for path in (tmp_path / "one").iterdir()
-    )
+    for path in (tmp_path / "one").iterdir():
+        assert path.read_bytes() == (tmp_path / "two" / path.name).read_bytes()
 
 
 def test_a_loaded_model_answers_as_the_saved_one_did(model, tmp_path):
@@ -55,12 +54,14 @@ def test_a_loaded_model_answers_as_the_saved_one_did(model, tmp_path):
 @pytest.mark.parametrize("damage", ["format", "truncated", "missing"])
 def test_a_damaged_or_foreign_model_is_refused(model, tmp_path, damage):
     files.save(model, tmp_path)
-    array = tmp_path / "model.terms.keys.npy"
+    array = tmp_path / "model.tfidf.keys.npy"
     manifest = tmp_path / files.MANIFEST
     if damage == "format":
         manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 99}))
+    elif damage == "missing":
+        array.unlink()
     else:
-        array.unlink() if damage == "missing" else array.write_bytes(array.read_bytes()[:200])
+        array.write_bytes(array.read_bytes()[:200])
     with pytest.raises(files.UnreadableModelError):
         files.load(Model, tmp_path)
 
@@ -77,11 +78,11 @@ def test_held_out_scores_are_at_chance_when_headers_are_shuffled(corpus):
 
 
 def test_a_vocabulary_alone_is_enough_to_suggest(corpus):
-    untaught = train([], corpus.labels, listed=corpus.labels)
-    prediction = untaught.predict([USUCAPIAO])[0]
+    untrained = train([], corpus.labels, listed=corpus.labels)
+    prediction = untrained.predict([USUCAPIAO])[0]
     assert corpus.id("Usucapião extrajudicial") in dict(prediction.header)
-    assert untaught.explain(USUCAPIAO, ranking(prediction))[corpus.id("Usucapião extrajudicial")].passages
-    assert untaught.rerank(USUCAPIAO, Verdicts(ranking(prediction)[:1])).ranked
+    assert untrained.explain(USUCAPIAO, ranking(prediction))[corpus.id("Usucapião extrajudicial")].passages
+    assert untrained.predict_after_verdicts(USUCAPIAO, Verdicts(ranking(prediction)[:1])).ranked
 
 
 @pytest.mark.parametrize("size", [1, 2, 20])
@@ -92,10 +93,8 @@ def test_a_handful_of_decisions_is_enough_to_suggest(corpus, size):
 
 def test_a_label_made_after_training_is_found_by_its_words(model, corpus):
     document = Document("Registro de multipropriedade hoteleira. A multipropriedade hoteleira exige matrícula própria.")
-    assert (
-        7
-        in ranking(model.with_vocabulary(corpus.labels | {7: "Multipropriedade hoteleira"}).predict([document])[0])[:3]
-    )
+    (prediction,) = model.with_vocabulary(corpus.labels | {7: "Multipropriedade hoteleira"}).predict([document])
+    assert 7 in ranking(prediction)[:3]
 
 
 def test_a_label_that_left_the_vocabulary_is_not_suggested(model, corpus):
@@ -135,10 +134,8 @@ def test_evidence_is_the_passage_and_examples_that_have_the_label(model, corpus)
 def test_verdicts_leave_the_ranking_and_move_the_rest(model):
     before = model.predict([USUCAPIAO])[0]
     first, second = ranking(before)[:2]
-    accepted, rejected = (
-        dict(model.rerank(USUCAPIAO, verdicts).ranked)
-        for verdicts in (Verdicts([first], [second]), Verdicts([second], [first]))
-    )
+    accepted = dict(model.predict_after_verdicts(USUCAPIAO, Verdicts([first], [second])).ranked)
+    rejected = dict(model.predict_after_verdicts(USUCAPIAO, Verdicts([second], [first])).ranked)
     assert not {first, second} & (accepted.keys() | rejected.keys())
     assert accepted != pytest.approx(rejected, abs=1e-3)
 
@@ -149,7 +146,8 @@ def test_rejections_lower_a_label_in_the_next_training(model, corpus):
     documents = [each.document for each in corpus.train if label not in each.labels]
 
     def score(trained):
-        return trained.gatherer.sources.linear.scores(trained.read(documents).vectors)[:, trained.columns[label]].mean()
+        scores = trained.gatherer.source(Svms).by_label.scores(trained.read(documents).vectors)
+        return scores[:, trained.columns[label]].mean()
 
     assert score(train(refused, corpus.labels)) < score(model)
 
@@ -161,9 +159,5 @@ def test_the_header_follows_the_sites_order_and_joining():
         Example(number, Document(text.format(number)), [4, 3, 2, 1], [False, False, True, False])
         for number in range(10)
     ]
-    assert train(examples, labels).predict([Document(text.format(99))])[0].header == [
-        (4, False),
-        (3, False),
-        (2, True),
-        (1, False),
-    ]
+    (prediction,) = train(examples, labels).predict([Document(text.format(99))])
+    assert prediction.header == [(4, False), (3, False), (2, True), (1, False)]

@@ -40,6 +40,32 @@ def test_a_wrong_index_is_refused_even_without_checksums(released, tmp_path):
     assert files.load(Model, tmp_path).predict([DOCUMENT])[0].ranked
 
 
+def renamed(names):
+    return ["since_removed", *names[1:]]
+
+
+def without_one(names):
+    return names[1:]
+
+
+def reordered(names):
+    return [names[1], names[0], *names[2:]]
+
+
+@pytest.mark.parametrize(("part", "key"), [("gatherer", "feature_names"), ("ranker", "second_pass_features")])
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [(renamed, "does not have: since_removed"), (without_one, "without features"), (reordered, "another order")],
+)
+def test_a_model_with_other_features_is_refused_in_plain_words(model, tmp_path, part, key, change, message):
+    files.save(model, tmp_path)
+    manifest = json.loads((tmp_path / files.MANIFEST).read_text())
+    manifest["model"][part][key] = change(manifest["model"][part][key])
+    (tmp_path / files.MANIFEST).write_text(json.dumps(manifest))
+    with pytest.raises(files.UnreadableModelError, match=message):
+        files.load(Model, tmp_path)
+
+
 def test_a_flipped_bit_is_refused_or_changes_nothing(released, tmp_path):
     model = files.load(Model, released)
     files.save(model, tmp_path)

@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 from scipy.sparse import random_array
 from sklearn.svm import LinearSVC
 
+from classifier import linear
 from classifier.matrices import product, sparse, submatrices, top, unit_rows
-from classifier.sources import linear
-from classifier.sources.neighbours import Index
+from classifier.text.neighbours import NeighbourIndex
 
 SEEDS = st.integers(0, 1000)
 
@@ -31,9 +31,8 @@ def test_the_kernels_agree_with_scipy(seed):
 def test_search_in_a_small_archive_is_exact(seed):
     vectors = unit_rows(matrix((60, 40), seed))
     queries = unit_rows(matrix((4, 40), seed + 1))
-    assert np.allclose(
-        Index.fit(vectors).search(queries, 5).similarity, -np.sort(-(queries @ vectors.T).toarray())[:, :5], atol=1e-5
-    )
+    exact = -np.sort(-(queries @ vectors.T).toarray())[:, :5]
+    assert np.allclose(NeighbourIndex.fit(vectors).search(queries, 5).similarity, exact, atol=1e-5)
 
 
 def test_the_svm_agrees_with_liblinear():
