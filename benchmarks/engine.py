@@ -7,6 +7,7 @@ import json
 import random
 import sys
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import combinations, pairwise
 from pathlib import Path
@@ -15,41 +16,50 @@ import numpy as np
 
 from benchmarks.corpus import Corpus, Row, document, report
 from classifier.model import Model
-from classifier.records import Verdicts
+from classifier.records import Prediction, Verdicts
 from classifier.training import train
 from ontology.headers.grammar import flattened, parse
 
 DEMO = Path(__file__).parents[1] / "verbetacao" / "local" / "demo" / "acordaos.jsonl"
 
 
+def predicted(model: Model, rows: list[Row]) -> list[tuple[Row, Prediction]]:
+    predictions = model.predict([document(row) for row in rows])
+    return list(zip(rows, predictions, strict=True))
+
+
+def ranking(prediction: Prediction) -> list[int]:
+    return [scored.id for scored in prediction.ranked]
+
+
 def f1_at_5(model: Model, corpus: Corpus) -> float:
-    predictions = model.predict([document(row) for row in corpus.test])
-    pairs = [
-        ({label for label, _ in each.ranked[:5]}, set(corpus.header(row)))
-        for each, row in zip(predictions, corpus.test, strict=True)
-    ]
-    return float(np.mean([2 * len(top & truth) / (len(top) + len(truth)) for top, truth in pairs]))
+    scores = []
+    for row, prediction in predicted(model, corpus.test):
+        top = set(ranking(prediction)[:5])
+        truth = set(corpus.header(row))
+        scores.append(2 * len(top & truth) / (len(top) + len(truth)))
+    return float(np.mean(scores))
 
 
 def learning_curve(corpus: Corpus, shuffled: list[Row]) -> None:
     """The whole vocabulary is imported beforehand."""
     for size in (0, 50, 500, 5000):
-        report(
-            "learning curve",
-            decisions=size,
-            f1_at_5=f1_at_5(train(corpus.examples(shuffled[:size]), corpus.labels, corpus.labels), corpus),
-        )
+        model = train(corpus.examples(shuffled[:size]), corpus.labels, listed=corpus.labels)
+        report("learning curve", decisions=size, f1_at_5=f1_at_5(model, corpus))
 
 
 def rejections(corpus: Corpus, shuffled: list[Row]) -> None:
     """A model of 2,000 decisions proposes headers for 3,000 more, and its wrong verbetes count as rejected."""
     examples = corpus.examples(shuffled[:5000])
-    proposals = train(examples[:2000], corpus.labels).predict([each.document for each in examples[2000:]])
+    earlier = examples[:2000]
+    later = examples[2000:]
+    proposals = train(earlier, corpus.labels).predict([example.document for example in later])
     reviewed = [
-        replace(each, rejected=[label for label, _ in proposal.header])
-        for each, proposal in zip(examples[2000:], proposals, strict=True)
+        replace(example, rejected=[entry.id for entry in proposal.header])
+        for example, proposal in zip(later, proposals, strict=True)
     ]
-    without, using = (f1_at_5(train(each, corpus.labels), corpus) for each in (examples, examples[:2000] + reviewed))
+    without = f1_at_5(train(examples, corpus.labels), corpus)
+    using = f1_at_5(train(earlier + reviewed, corpus.labels), corpus)
     report("rejections", without=without, using=using)
 
 
@@ -58,70 +68,75 @@ def listening(model: Model, corpus: Corpus) -> None:
     right: Counter[str] = Counter()
     chance = random.Random(0)
     rows = corpus.test[:2000]
-    for row, first in zip(rows, model.predict([document(row) for row in rows]), strict=True):
+    for row, first in predicted(model, rows):
         truth = set(corpus.header(row))
-        ranking = [label for label, _ in first.ranked]
-        added = {chance.choice(sorted(truth))}
-        for name, verdicts in (
-            ("judged", Verdicts({*ranking[:3]} & truth, {*ranking[:3]} - truth)),
-            ("added", Verdicts(added)),
-        ):
-            rest = [label for label in ranking if label not in {*verdicts.accepted, *verdicts.rejected}]
-            right[f"{name}_before"] += len(truth & {*rest[:3]})
-            right[f"{name}_after"] += len(
-                truth & {label for label, _ in model.rerank(document(row), verdicts).ranked[:3]}
-            )
+        judged = set(ranking(first)[:3])
+        editors = {
+            "judged": Verdicts(accepted=judged & truth, rejected=judged - truth),
+            "added": Verdicts(accepted={chance.choice(sorted(truth))}),
+        }
+        for name, verdicts in editors.items():
+            before = [label for label in ranking(first) if label not in {*verdicts.accepted, *verdicts.rejected}]
+            after = ranking(model.predict_after_verdicts(document(row), verdicts))
+            right[f"{name}_before"] += len(truth.intersection(before[:3]))
+            right[f"{name}_after"] += len(truth.intersection(after[:3]))
     report("listening", **{name: count / 3 / len(rows) for name, count in right.items()})
 
 
-def arrangement(model: Model, corpus: Corpus, counts: Counter[str]) -> None:
-    """Among the right verbetes of each proposed header: pairs in the true order, and qualifiers joined as they truly are."""
-    for row, prediction in zip(corpus.test, model.predict([document(row) for row in corpus.test]), strict=True):
+def pairs_in_order(labels: list[int], truth: list[int]) -> int:
+    places = [truth.index(label) for label in labels if label in truth]
+    return sum(one < other for one, other in combinations(places, 2))
+
+
+def joins(header: Iterable[tuple[int, bool]], among: set[int]) -> set[tuple[int, int]]:
+    """Each qualifier, after the label that it qualifies."""
+    return {(head, label) for (head, _), (label, joined) in pairwise(header) if joined and {head, label} <= among}
+
+
+def arrangement(model: Model, corpus: Corpus) -> Counter[str]:
+    """Among the right verbetes of each proposed header: pairs in the true order, and qualifiers rightly joined."""
+    counts = Counter[str]()
+    for row, prediction in predicted(model, corpus.test):
         truth = corpus.header(row)
-        for name, labels in (
-            ("ordered", prediction.header),
-            ("by_probability", prediction.ranked[: len(prediction.header)]),
-        ):
-            places = [truth.index(label) for label, _ in labels if label in truth]
-            counts[name] += sum(one < other for one, other in combinations(places, 2))
-        counts["pairs"] += len(places) * (len(places) - 1) // 2
-        counts["proposed"] += len(prediction.header)
-        counts["true"] += len(truth)
-        shared = {label for label, _ in prediction.header} & {*truth}
-        ours, theirs = (
-            {(head, label) for (head, _), (label, joined) in pairwise(header) if joined and {head, label} <= shared}
-            for header in (prediction.header, zip(truth, row.get("qualifies", ()), strict=False))
+        proposed = [entry.id for entry in prediction.header]
+        right = set(proposed).intersection(truth)
+        ours = joins(prediction.header, right)
+        theirs = joins(zip(truth, row.get("qualifies", ()), strict=False), right)
+        counts.update(
+            ordered=pairs_in_order(proposed, truth),
+            by_probability=pairs_in_order(ranking(prediction)[: len(proposed)], truth),
+            pairs=len(right) * (len(right) - 1) // 2,
+            proposed=len(proposed),
+            true=len(truth),
+            joined=len(ours),
+            truly_joined=len(theirs),
+            rightly_joined=len(ours & theirs),
         )
-        counts.update(joined=len(ours), truly_joined=len(theirs), rightly_joined=len(ours & theirs))
+    return counts
 
 
 def joining() -> None:
     """The corpora are flat lists, so this is five-fold cross-validation on the fictional demo."""
     rows = []
-    counts = Counter[str]()
     for row in map(json.loads, DEMO.read_text().splitlines()):
         if entries := flattened(parse(row["verbetacao"])):
-            rows.append(
-                row | {"verbetes": [label for label, _ in entries], "qualifies": [joined for _, joined in entries]}
-            )
+            labels, qualifies = zip(*entries, strict=True)
+            rows.append(row | {"verbetes": labels, "qualifies": qualifies})
+    counts = Counter[str]()
     for fold in range(5):
         corpus = Corpus.of([row for number, row in enumerate(rows) if number % 5 != fold], rows[fold::5])
-        arrangement(train(corpus.examples(corpus.train), corpus.labels), corpus, counts)
-    report(
-        "joining (demo)",
-        precision=counts["rightly_joined"] / counts["joined"],
-        recall=counts["rightly_joined"] / counts["truly_joined"],
-        joins=counts["truly_joined"],
-    )
+        counts += arrangement(train(corpus.examples(corpus.train), corpus.labels), corpus)
+    precision = counts["rightly_joined"] / counts["joined"]
+    recall = counts["rightly_joined"] / counts["truly_joined"]
+    report("joining (demo)", precision=precision, recall=recall, joins=counts["truly_joined"])
 
 
 def main(folder: Path) -> None:
     corpus = Corpus.read(folder)
     shuffled = random.Random(0).sample(corpus.train, len(corpus.train))
     model = train(corpus.examples(corpus.train), corpus.labels)
-    counts = Counter[str]()
     listening(model, corpus)
-    arrangement(model, corpus, counts)
+    counts = arrangement(model, corpus)
     report("order", **{name: counts[name] / counts["pairs"] for name in ("ordered", "by_probability")})
     report("length", **{name: counts[name] / len(corpus.test) for name in ("proposed", "true")})
     learning_curve(corpus, shuffled)

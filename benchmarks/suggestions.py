@@ -25,7 +25,8 @@ def product(corpus: Path, work: Path, tenfold: bool) -> None:
     # An empty cache of compiled loops, as just after installing.
     with Site(work / "site", NUMBA_CACHE_DIR=str(work / "compiled")) as site:
         site.run("import_acordaos", corpus / "train.jsonl.gz")
-        first, again = (seconds(lambda: site.run("train")) for _ in range(2))
+        first = seconds(lambda: site.run("train"))
+        again = seconds(lambda: site.run("train"))
         whole = seconds(lambda: site.run("suggest", test, "--output", out))
         report("verbetacao", **score(test, out), first_train_s=first, train_s=again, suggest_command_s=whole)
         # The command on the file five times over, less the command on it once, leaves out starting up and loading.
@@ -34,13 +35,12 @@ def product(corpus: Path, work: Path, tenfold: bool) -> None:
         report("verbetacao bulk", docs_per_s=round(4 * len(data.test) / (longer - whole)))
         model = files.load(Model, next((site.home / "files" / "models").iterdir()))
         model.predict([document(data.test[0])])
-        report(
-            "verbetacao one",
-            **percentiles([seconds(lambda row=row: model.predict([document(row)])) for row in data.test[:1000]]),
-        )
+        times = [seconds(lambda row=row: model.predict([document(row)])) for row in data.test[:1000]]
+        report("verbetacao one", **percentiles(times))
     if tenfold:
         with Site(work / "large", NUMBA_CACHE_DIR=str(work / "compiled")) as site:
-            site.run("import_acordaos", write(work / "large.jsonl.gz", enlarged(data.train, 10 * len(data.train))))
+            synthetic = write(work / "large.jsonl.gz", enlarged(data.train, 10 * len(data.train)))
+            site.run("import_acordaos", synthetic)
             large = seconds(lambda: site.run("train"))
             peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 2**20
             report("verbetacao tenfold", train_s=large, times=large / again, peak_gb=peak)
@@ -57,7 +57,8 @@ def main() -> None:
         if asked.annif:
             peer = [asked.annif, Path(__file__).with_name("annif_peer.py"), asked.corpus, Path(work) / "annif"]
             printed = subprocess.run(peer, capture_output=True, text=True, check=True).stdout
-            print(*(line for line in printed.splitlines() if line.startswith('{"peer"')), sep="\n")
+            figures = [line for line in printed.splitlines() if line.startswith('{"peer"')]
+            print("\n".join(figures))
 
 
 if __name__ == "__main__":

@@ -11,6 +11,9 @@ import json
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from math import ceil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -22,14 +25,27 @@ import transformers
 from benchmarks.score import records
 from classifier.encoder import recipe as recipes
 from classifier.encoder.fitting import FineTuning, above
-from classifier.encoder.network import Array, best_device
+from classifier.encoder.network import best_device
 from classifier.encoder.recipe import Recipe
 from classifier.metrics import measures
+from ontology.arrays import Array
 from tests.encoders import random_encoder
 
-SYSTEMS = ("ours", "paper", "trainer-bf16", "ours-compiled")
 WARM_UP_STEPS = 2
-Predict = Callable[[], Array]
+LABELS = 25
+TRAINER_BATCH = 32
+
+
+@dataclass(frozen=True)
+class Data:
+    texts: Sequence[str]
+    truth: Array
+
+
+@dataclass(frozen=True)
+class Trained:
+    times: dict[str, float]  # when training "started", was "warm" and "ended"
+    log_odds: Callable[[Data], Array]
 
 
 def now() -> float:
@@ -38,62 +54,112 @@ def now() -> float:
     return time.perf_counter()
 
 
-def ours(
-    recipe: Recipe, texts: Sequence[str], truth: Array, tested: Sequence[str], compiled: bool
-) -> tuple[list[float], Predict]:
-    tuning = FineTuning(recipe, texts, truth)
-    ends = [now()]
+def note_time(times: dict[str, float], step: int, steps: int) -> None:
+    """Reading the clock waits for the GPU, so it is done at two steps alone."""
+    if step == WARM_UP_STEPS:
+        times["warm"] = now()
+    if step == steps:
+        times["ended"] = now()
+
+
+def ours(recipe: Recipe, training: Data, compiled: bool) -> Trained:
+    tuning = FineTuning(recipe, training.texts, training.truth)
+    times = {"started": now()}
     if compiled:
         tuning.compile()
     for step in range(1, tuning.history.steps + 1):
         tuning.step()
-        ends.append(now() if step in (WARM_UP_STEPS, tuning.history.steps) else 0)
-    return ends, lambda: tuning.network.log_odds(tuning.network.tokenise(tested))
+        note_time(times, step, tuning.history.steps)
+    return Trained(times, lambda data: tuning.network.log_odds(tuning.network.tokenise(data.texts)))
 
 
-def trainer(
-    recipe: Recipe, texts: Sequence[str], truth: Array, tested: Sequence[str], fast: bool
-) -> tuple[list[float], Predict]:
+def trainer_arguments(folder: str, recipe: Recipe, decisions: int, fast: bool) -> Any:
+    batch = recipe.batch(decisions)
+    passes = ceil(batch / TRAINER_BATCH)
+    return transformers.TrainingArguments(
+        folder,
+        per_device_train_batch_size=batch // passes,
+        gradient_accumulation_steps=passes,
+        per_device_eval_batch_size=TRAINER_BATCH,
+        num_train_epochs=recipe.epochs,
+        learning_rate=recipe.learning_rate,
+        weight_decay=recipe.weight_decay,
+        warmup_steps=recipe.warm_up(recipe.epochs * ceil(decisions / batch)),
+        bf16=fast,
+        use_cpu=not torch.cuda.is_available(),
+        save_strategy="no",
+        logging_strategy="no",
+        report_to=[],
+        disable_tqdm=True,
+    )
+
+
+def trainer(recipe: Recipe, training: Data, fast: bool) -> Trained:
     """The paper's way, in fp32 and padded to full length; or in bf16 and padded to each batch's longest."""
     torch.manual_seed(recipe.seed)
     tokenizer = transformers.AutoTokenizer.from_pretrained(recipe.source)
     model = transformers.AutoModelForSequenceClassification.from_pretrained(
-        recipe.source, num_labels=truth.shape[1], problem_type="multi_label_classification"
+        recipe.source, num_labels=training.truth.shape[1], problem_type="multi_label_classification"
     )
-    share = (truth.sum(0) + 0.5) / (len(truth) + 1)
+    share = (training.truth.sum(0) + 0.5) / (len(training.truth) + 1)
     model.classifier.bias.data = torch.tensor(np.log(share / (1 - share)), dtype=torch.float32)
+    padding = False if fast else "max_length"
+    times: dict[str, float] = {}
 
-    def dataset(some: Sequence[str], labels: Array) -> list[dict[str, Any]]:
-        rows = tokenizer(list(some), truncation=True, max_length=recipe.length, padding=False if fast else "max_length")
-        return [
-            {"input_ids": ids, "attention_mask": mask, "labels": row}
-            for ids, mask, row in zip(
-                rows["input_ids"], rows["attention_mask"], labels.astype(float).tolist(), strict=True
-            )
-        ]
-
-    batch = recipe.batch(len(texts))
-    ends = []
-    steps = recipe.epochs * -(-len(texts) // batch)
-    passes = -(-batch // 32)
+    def dataset(data: Data) -> list[dict[str, Any]]:
+        encoded = tokenizer(list(data.texts), truncation=True, max_length=recipe.length, padding=padding)
+        rows = zip(encoded["input_ids"], encoded["attention_mask"], data.truth.astype(float).tolist(), strict=True)
+        return [{"input_ids": ids, "attention_mask": mask, "labels": labels} for ids, mask, labels in rows]
 
     class Clock(transformers.TrainerCallback):
         def on_step_end(self, args: Any, state: Any, control: Any, **others: Any) -> None:
-            ends.append(now() if state.global_step in (WARM_UP_STEPS, state.max_steps) else 0)
+            note_time(times, state.global_step, state.max_steps)
 
     with TemporaryDirectory() as folder:
-        arguments = transformers.TrainingArguments(
-            folder, per_device_train_batch_size=batch // passes, gradient_accumulation_steps=passes, per_device_eval_batch_size=32,
-            num_train_epochs=recipe.epochs, learning_rate=recipe.learning_rate, weight_decay=recipe.weight_decay, warmup_steps=recipe.warm_up(steps),
-            bf16=fast, use_cpu=not torch.cuda.is_available(), save_strategy="no", logging_strategy="no", report_to=[], disable_tqdm=True,
-        )  # fmt: skip
+        arguments = trainer_arguments(folder, recipe, len(training.texts), fast)
         stock = transformers.Trainer(
-            model, arguments, train_dataset=dataset(texts, truth), processing_class=tokenizer, callbacks=[Clock()]
+            model, arguments, train_dataset=dataset(training), processing_class=tokenizer, callbacks=[Clock()]
         )
         stock.remove_callback(transformers.PrinterCallback)
-        ends.append(now())
+        times["started"] = now()
         stock.train()
-    return ends, lambda: stock.predict(dataset(tested, np.zeros((len(tested), truth.shape[1])))).predictions
+    return Trained(times, lambda data: stock.predict(dataset(data)).predictions)
+
+
+SYSTEMS = {
+    "ours": partial(ours, compiled=False),
+    "paper": partial(trainer, fast=False),
+    "trainer-bf16": partial(trainer, fast=True),
+    "ours-compiled": partial(ours, compiled=True),
+}
+
+
+def figures(system: str, recipe: Recipe, training: Data, tested: Data) -> dict[str, Any]:
+    trained = SYSTEMS[system](recipe, training)
+    started = now()
+    log_odds = trained.log_odds(tested)
+    predicting_seconds = now() - started
+    times = trained.times
+    decisions = len(training.texts)
+    timed_decisions = recipe.epochs * decisions - WARM_UP_STEPS * recipe.batch(decisions)
+    return {
+        "system": system,
+        "device": torch.cuda.get_device_name() if best_device().type == "cuda" else "CPU",
+        "train_per_s": round(timed_decisions / (times["ended"] - times["warm"]), 1),
+        "whole_training_s": round(times["ended"] - times["started"], 1),
+        "predict_per_s": round(len(log_odds) / predicting_seconds, 1),
+        "validation_loss": round(float(np.mean(np.logaddexp(0, log_odds) - log_odds * tested.truth)), 4),
+        "validation_f1": round(measures(tested.truth, above(log_odds, 0.25))["f1_micro"], 3),
+    }
+
+
+def shuffled_data(path: Path) -> Data:
+    in_order = list(records(path))
+    rows = [in_order[number] for number in np.random.default_rng(0).permutation(len(in_order))]
+    uses = Counter(label for row in rows for label in row["verbetes"])
+    labels = [label for label, _ in uses.most_common(LABELS)]
+    truth = np.array([[label in row["verbetes"] for label in labels] for row in rows])
+    return Data([row["ementa"] for row in rows], truth)
 
 
 def main() -> None:
@@ -105,38 +171,19 @@ def main() -> None:
     parser.add_argument(
         "--batch", type=int, help="decisions a step, for a short run that still has batches of a real size"
     )
-    parser.add_argument("--systems", nargs="+", choices=SYSTEMS, default=SYSTEMS[:3])
+    parser.add_argument("--systems", nargs="+", choices=SYSTEMS, default=("ours", "paper", "trainer-bf16"))
     asked = parser.parse_args()
     if asked.batch:
         recipes.SMALLEST_BATCH = asked.batch
-    rows = list(records(asked.data))
-    rows = [rows[each] for each in np.random.default_rng(0).permutation(len(rows))]
-    labels = [label for label, _ in Counter(label for row in rows for label in row["verbetes"]).most_common(25)]
-    texts = [row["ementa"] for row in rows]
-    truth = np.array([[label in row["verbetes"] for label in labels] for row in rows])
-    taught = slice(asked.decisions)
-    tested = slice(asked.decisions, asked.decisions * 6 // 5)
+    data = shuffled_data(asked.data)
+    training = Data(data.texts[: asked.decisions], data.truth[: asked.decisions])
+    next_fifth = slice(asked.decisions, asked.decisions * 6 // 5)
+    tested = Data(data.texts[next_fifth], data.truth[next_fifth])
     with TemporaryDirectory() as folder:
-        recipe = Recipe(
-            random_encoder(Path(folder), texts) if asked.encoder == "random" else asked.encoder, epochs=asked.epochs
-        )
+        encoder = random_encoder(Path(folder), data.texts) if asked.encoder == "random" else asked.encoder
+        recipe = Recipe(encoder, epochs=asked.epochs)
         for system in asked.systems:
-            fit = ours if system.startswith("ours") else trainer
-            ends, predict = fit(recipe, texts[taught], truth[taught], texts[tested], "-" in system)
-            started = now()
-            log_odds = predict()
-            ended = now()
-            timed = asked.epochs * asked.decisions - WARM_UP_STEPS * recipe.batch(asked.decisions)
-            figures = {
-                "system": system,
-                "device": torch.cuda.get_device_name() if best_device().type == "cuda" else "CPU",
-                "train_per_s": round(timed / (ends[-1] - ends[WARM_UP_STEPS]), 1),
-                "whole_training_s": round(ends[-1] - ends[0], 1),
-                "predict_per_s": round(len(log_odds) / (ended - started), 1),
-                "validation_loss": round(float(np.mean(np.logaddexp(0, log_odds) - log_odds * truth[tested])), 4),
-                "validation_f1": round(measures(truth[tested], above(log_odds, 0.25))["f1_micro"], 3),
-            }
-            print(json.dumps(figures), flush=True)
+            print(json.dumps(figures(system, recipe, training, tested)), flush=True)
 
 
 if __name__ == "__main__":
