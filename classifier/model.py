@@ -10,7 +10,6 @@ from typing import Self, TypeVar
 import numpy as np
 
 from classifier.evaluation import HeldOut
-from classifier.evidence import passages
 from classifier.header.style import Style
 from classifier.matrices import blocks, in_threads, one_blas_thread, submatrices, top
 from classifier.ranking.candidates import Gatherer
@@ -19,6 +18,7 @@ from classifier.records import Document, Evidence, Placed, Prediction, Scored, V
 from classifier.reranking.interface import Batch, Reranker, Shortlist
 from classifier.sources.svms import Svms
 from classifier.stored import require
+from classifier.text.evidence import passages
 from classifier.text.lexicon import Lexicon
 from classifier.text.neighbours import NeighbourIndex
 from classifier.text.texts import Origins, Texts

@@ -18,7 +18,7 @@ import numpy as np
 from classifier.encoder.recipe import Recipe
 from classifier.encoder.reranker import BlendedOutputs, EncoderReranker, LazyNetwork
 from classifier.records import Example
-from classifier.reranking.trial import Comparison, TooFewDecisionsError, Trial
+from classifier.trial import Comparison, TooFewDecisionsError, Trial
 from ontology.arrays import Array
 from ontology.hierarchy.occurrences import incidence
 

@@ -13,7 +13,7 @@ from classifier.encoder.weighing import fine_tune, learnable_labels, weigh
 from classifier.model import Model
 from classifier.records import Scored
 from classifier.reranking.interface import Shortlist
-from classifier.reranking.trial import Categories, Trial
+from classifier.trial import Categories, Trial
 from tests.encoders import TINY, random_encoder
 
 CATEGORIES = 3
@@ -40,7 +40,7 @@ def knowing_the_answers(trial, encoder, monkeypatch):
     of_labels = [[label in example.labels for label in learnable_labels(trial)] for example in trial.tested]
     truth = np.hstack([of_labels, trial.categories.truth(trial.tested)])
     monkeypatch.setattr(encoder.network, "log_odds", lambda documents: np.where(truth, 4, -4).astype(np.float32))
-    monkeypatch.setattr("classifier.reranking.trial.is_clear_gain", lambda gains: True)
+    monkeypatch.setattr("classifier.trial.is_clear_gain", lambda gains: True)
 
 
 def test_an_encoder_rescores_the_categories_of_its_own_hierarchy_alone(trial, encoder, knowing_the_answers):

@@ -8,7 +8,7 @@ from classifier.model import Model
 from classifier.records import Document
 from classifier.reranking.blending import Blend, Opinions
 from classifier.reranking.interface import Reranker
-from classifier.reranking.trial import TooFewDecisionsError, Trial
+from classifier.trial import TooFewDecisionsError, Trial
 
 DOCUMENTS = [Document("Cancelamento de hipoteca pela quitação da dívida."), Document("")]
 
