@@ -29,7 +29,7 @@ def predicted(model: Model, rows: list[Row]) -> list[tuple[Row, Prediction]]:
 
 
 def ranking(prediction: Prediction) -> list[int]:
-    return [scored.id for scored in prediction.ranked]
+    return [label for label, _ in prediction.ranked]
 
 
 def f1_at_5(model: Model, corpus: Corpus) -> float:
@@ -55,7 +55,7 @@ def rejections(corpus: Corpus, shuffled: list[Row]) -> None:
     later = examples[2000:]
     proposals = train(earlier, corpus.labels).predict([example.document for example in later])
     reviewed = [
-        replace(example, rejected=[entry.id for entry in proposal.header])
+        replace(example, rejected=[label for label, _ in proposal.header])
         for example, proposal in zip(later, proposals, strict=True)
     ]
     without = f1_at_5(train(examples, corpus.labels), corpus)
@@ -98,7 +98,7 @@ def arrangement(model: Model, corpus: Corpus) -> Counter[str]:
     counts = Counter[str]()
     for row, prediction in predicted(model, corpus.test):
         truth = corpus.header(row)
-        proposed = [entry.id for entry in prediction.header]
+        proposed = [label for label, _ in prediction.header]
         right = set(proposed).intersection(truth)
         ours = joins(prediction.header, right)
         theirs = joins(zip(truth, row.get("qualifies", ()), strict=False), right)

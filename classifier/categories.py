@@ -117,7 +117,7 @@ def _held_out_folds(model: Model, leads: Leads, truth: Sparse, known: Array, see
         taken = in_fold & known[rows]
         labels = held_out.labels[taken, :SUGGESTIONS].tolist()
         probabilities = held_out.probabilities[taken, :SUGGESTIONS].tolist()
-        rankings = [list(map(Scored, *row)) for row in zip(labels, probabilities, strict=True)]
+        rankings = [list(zip(*row, strict=True)) for row in zip(labels, probabilities, strict=True)]
         features = _features(Support.of(rankings, leads, truth.shape[1]), svms.scores(vectors[rows[taken]]))
         folds.append(_HeldOutFold(held_out.ids[taken], features, truth[rows[taken]].toarray() > 0))
     return folds

@@ -14,7 +14,7 @@ from classifier.header.style import Style
 from classifier.matrices import blocks, in_threads, one_blas_thread, submatrices, top
 from classifier.ranking.candidates import Gatherer
 from classifier.ranking.ranker import FINALISTS, Ranker, Ranking
-from classifier.records import Document, Evidence, Placed, Prediction, Scored, Verdicts
+from classifier.records import Document, Evidence, Prediction, Verdicts
 from classifier.reranking.interface import Batch, Reranker, Shortlist
 from classifier.sources.svms import Svms
 from classifier.stored import require
@@ -184,7 +184,7 @@ class Model:
         rows = zip(self.label_ids[columns].tolist(), probabilities.tolist(), sizes.tolist(), orders, strict=True)
         predictions = []
         for labels, chances, size, order in rows:
-            ranked = list(map(Scored, labels[:size], chances))
-            header = [Placed(labels[slot], qualifies) for slot, qualifies in order]
+            ranked = list(zip(labels[:size], chances[:size], strict=True))
+            header = [(labels[slot], qualifies) for slot, qualifies in order]
             predictions.append(Prediction(ranked, header))
         return predictions

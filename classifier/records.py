@@ -3,7 +3,11 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import NamedTuple
+from typing import TypeAlias
+
+# Plain pairs, because there are dozens a document: named tuples make bulk suggestion several percent slower.
+Scored: TypeAlias = tuple[int, float]  # a label or a category, and its probability
+Placed: TypeAlias = tuple[int, bool]  # a label in a header, and whether it qualifies the one before
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,20 +34,6 @@ class Verdicts:
 
     accepted: Collection[int] = ()
     rejected: Collection[int] = ()
-
-
-class Scored(NamedTuple):
-    """A label or a category, and how likely it is to be right."""
-
-    id: int
-    probability: float
-
-
-class Placed(NamedTuple):
-    """A label in a header, and whether it qualifies the one before it."""
-
-    id: int
-    qualifies: bool
 
 
 @dataclass(frozen=True, slots=True)

@@ -73,7 +73,7 @@ def train(
 
     progress(Stage.COMPARING)
     index = NeighbourIndex.fit(texts.vectors)
-    truth = incidence([[entry.id for entry in header] for header in headers], columns.values())
+    truth = incidence([[label for label, _ in header] for header in headers], columns.values())
     data = TrainingData.build(texts, truth, _rejections(examples, vocabulary), tfidf, index, lexicon)
 
     progress(Stage.LEARNING)
@@ -135,7 +135,7 @@ class Split:
 def _header(example: Example, columns: Mapping[int, int]) -> list[Placed]:
     """With the labels' columns for their ids."""
     qualifies = example.qualifies or [False] * len(example.labels)
-    return [Placed(columns[label], joined) for label, joined in zip(example.labels, qualifies, strict=True)]
+    return [(columns[label], joined) for label, joined in zip(example.labels, qualifies, strict=True)]
 
 
 def _rejections(examples: Sequence[Example], vocabulary: Mapping[int, str]) -> Sparse:

@@ -48,8 +48,8 @@ class Style:
     @classmethod
     def fit(cls, headers: Sequence[Sequence[Placed]], label_words: Sparse, cut: float) -> Self:
         label_count = label_words.shape[0]
-        labels = np.array([entry.id for header in headers for entry in header], int)
-        qualifies = np.array([entry.qualifies for header in headers for entry in header], float)
+        labels = np.array([label for header in headers for label, _ in header], int)
+        qualifies = np.array([joins for header in headers for _, joins in header], float)
         places = np.array([(place + 0.5) / len(header) - 0.5 for header in headers for place in range(len(header))])
         uses = np.bincount(labels, minlength=label_count)
         place_sums = np.bincount(labels, places, label_count)
@@ -58,8 +58,8 @@ class Style:
         place_of_word = (place_sums @ label_words) / (uses @ label_words + 1)
         place_by_words = label_words @ place_of_word
 
-        ordered = [(one.id, other.id) for header in headers for one, other in combinations(header, 2)]
-        joined = [(head.id, entry.id) for header in headers for head, entry in pairwise(header) if entry.qualifies]
+        ordered = [(one, other) for header in headers for (one, _), (other, _) in combinations(header, 2)]
+        joined = [(head, label) for header in headers for (head, _), (label, joins) in pairwise(header) if joins]
         shortest, longest = _lengths([len(header) for header in headers])
         return cls(
             cut=cut,

@@ -27,8 +27,8 @@ class Shortlist:
         ids = np.zeros(shape, np.int64)
         probabilities = np.zeros(shape)
         for row, ranking in enumerate(rankings):
-            ids[row, : len(ranking)] = [scored.id for scored in ranking]
-            probabilities[row, : len(ranking)] = [scored.probability for scored in ranking]
+            ids[row, : len(ranking)] = [candidate for candidate, _ in ranking]
+            probabilities[row, : len(ranking)] = [probability for _, probability in ranking]
         return cls(ids, probabilities, names)
 
     @property
@@ -51,7 +51,7 @@ class Shortlist:
     def rankings(self) -> list[list[Scored]]:
         """Every slot, empty or not."""
         rows = zip(self.ids.tolist(), self.probabilities.tolist(), strict=True)
-        return [list(map(Scored, ids, probabilities)) for ids, probabilities in rows]
+        return [list(zip(ids, probabilities, strict=True)) for ids, probabilities in rows]
 
 
 @dataclass(frozen=True)

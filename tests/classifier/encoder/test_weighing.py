@@ -11,7 +11,6 @@ from classifier.categories import CategoryModel
 from classifier.encoder.recipe import Recipe
 from classifier.encoder.weighing import fine_tune, learnable_labels, weigh
 from classifier.model import Model
-from classifier.records import Scored
 from classifier.reranking.interface import Shortlist
 from classifier.trial import Categories, Trial
 from tests.encoders import TINY, random_encoder
@@ -45,7 +44,7 @@ def knowing_the_answers(trial, encoder, monkeypatch):
 
 def test_an_encoder_rescores_the_categories_of_its_own_hierarchy_alone(trial, encoder, knowing_the_answers):
     reranker = weigh(trial, encoder).reranker
-    unsure = Shortlist.of([[Scored(column, 0.3) for column in range(CATEGORIES)]] * len(trial.tested), {})
+    unsure = Shortlist.of([[(column, 0.3) for column in range(CATEGORIES)]] * len(trial.tested), {})
     batch = replace(trial.batch, categories=unsure, hierarchy_id=HIERARCHY_ID)
     assert reranker.rerank(batch).categories.ids[:, 0].tolist() == [each.id % CATEGORIES for each in trial.tested]
     assert reranker.rerank(replace(batch, hierarchy_id=6)).categories is unsure

@@ -62,14 +62,14 @@ def blend_of(trial, opinions):
 def test_a_cross_encoder_is_a_stage_and_stages_run_in_turn_and_are_stored(model, corpus, trial, tmp_path):
     cross_encoder = CrossEncoder(blend_of(trial, read_pairs(trial.batch, in_text)))
     plain, _ = model.predict(DOCUMENTS)
-    last = plain.ranked[-1].id
+    first, *_, last = dict(plain.ranked)
     files.save(model.with_reranker(cross_encoder).with_reranker(Favouring(last)), tmp_path)
     staged = files.load(Model, tmp_path)
 
     reranked, empty = staged.predict_reranked(DOCUMENTS, corpus.labels)
     assert reranked.ranked[0] == (last, 1) and last in dict(reranked.header)
     assert dict(reranked.ranked).keys() == dict(plain.ranked).keys()
-    assert dict(reranked.ranked)[plain.ranked[0].id] != pytest.approx(plain.ranked[0].probability)
+    assert dict(reranked.ranked)[first] != pytest.approx(dict(plain.ranked)[first])
     assert empty.ranked == [] and staged.predict_reranked(DOCUMENTS[1:], corpus.labels) == [empty]
     assert staged.predict(DOCUMENTS)[0] == plain
 
