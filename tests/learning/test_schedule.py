@@ -19,11 +19,8 @@ def test_the_nightly_training_runs_once_and_only_when_enough_has_changed(transac
     admin.post("/admin/models/", {"enabled": "on", "at": "03:30", "weekdays": [1], "min_changes": 2})
     periodic = schedule.task()
     next_run = timezone.localtime(schedule.Schedule.load().next_run)
-    assert (next_run.isoweekday(), next_run.time(), str(periodic.crontab.timezone)) == (
-        1,
-        time(3, 30),
-        "America/Sao_Paulo",
-    )
+    assert (next_run.isoweekday(), next_run.time()) == (1, time(3, 30))
+    assert str(periodic.crontab.timezone) == "America/Sao_Paulo"
 
     def beat_fires_twice():
         for _ in range(2):

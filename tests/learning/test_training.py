@@ -1,5 +1,6 @@
 import json
 import random
+from pathlib import Path
 
 import pytest
 from django.core.files.storage import default_storage
@@ -10,10 +11,13 @@ from tests.support import approve, decision, demo_rows, row, train, write_rows
 from verbetacao.core.errors import UserError
 from verbetacao.corpus.corrections import correct
 from verbetacao.corpus.models import PENDING, Acordao
+from verbetacao.jobs.kinds import Nothing
 from verbetacao.jobs.models import Job
-from verbetacao.learning.models import ModelVersion, Policy, Suggestion, Verdict
+from verbetacao.jobs.running import run_here
+from verbetacao.learning.jobs import LEARN_CATEGORIES
+from verbetacao.learning.models import ModelVersion, Policy, PromotionResult, Suggestion
 from verbetacao.learning.suggesting import serving
-from verbetacao.learning.suggesting.evidence import grounds
+from verbetacao.learning.suggesting.evidence import visible_evidence
 from verbetacao.learning.training import promotion
 from verbetacao.learning.training.examples import training_set
 
@@ -48,17 +52,17 @@ def test_a_model_trained_on_scrambled_headers_is_refused(trained, load):
     headers = [each["verbetacao"] for each in rows]
     random.Random(0).shuffle(headers)
     load(*(each | {"verbetacao": header} for each, header in zip(rows, headers, strict=True)))
-    assert train()["verdict"] == Verdict.WORSE
+    assert train()["verdict"] == PromotionResult.WORSE
     assert current() == good
 
 
 def test_a_new_model_is_served_without_a_restart_and_a_rollback_pauses_promotion(trained):
     first = serving.engine().version
-    assert train()["verdict"] == Verdict.NO_WORSE
+    assert train()["verdict"] == PromotionResult.NO_WORSE
     assert serving.engine().version != first
     promotion.choose(first.pk)
     assert Policy.load().paused
-    assert train()["verdict"] == Verdict.PAUSED
+    assert train()["verdict"] == PromotionResult.PAUSED
     assert serving.engine().version == first
 
 
@@ -82,6 +86,16 @@ def test_an_unreadable_model_is_reported_and_retrained(load):
     assert current().unreadable and Job.objects.filter(kind="train", state="queued").exists()
 
 
+def test_a_model_with_other_features_is_reported_when_its_categories_are_refitted(load):
+    load(row(1, "Penhora"))
+    train()
+    path = Path(default_storage.path(f"{current().folder}/manifest.json"))
+    path.write_text(path.read_text().replace('"sharp_vote"', '"since_removed"'))
+    run_here(LEARN_CATEGORIES, Nothing())
+    assert current().unreadable == "It was trained with features that this version does not have: since_removed."
+    assert Job.objects.filter(kind="train", state="queued").exists()
+
+
 def test_a_verbete_created_today_is_suggested_today(trained, editor):
     approve(editor, decision("demo-200"), "Multipropriedade hoteleira")
     engine = serving.engine()
@@ -93,7 +107,7 @@ def test_a_decision_made_secret_after_training_is_no_longer_evidence(trained, ed
     source = decision("demo-001")
 
     def cited():
-        found = grounds(serving.engine(), Document(source.ementa), source.verbete_ids)
+        found = visible_evidence(serving.engine(), Document(source.ementa), source.verbete_ids)
         return {each.pk for evidence in found.values() for each in evidence.similar}
 
     assert source.pk in cited()
@@ -108,7 +122,6 @@ def test_suggest_stores_nothing_and_ignores_the_files_verbetes(trained, tmp_path
     call_command("suggest", source, output=tmp_path / "out.jsonl")
     plain, hinted = map(json.loads, (tmp_path / "out.jsonl").read_text().splitlines())
     assert (plain["id"], plain["verbetacao"]) == ("7", hinted["verbetacao"])
-    assert len(plain["suggestions"]) >= 10 and "Hipoteca" in [
-        each["label"] for each in plain["suggestions"] if each["proposed"]
-    ]
+    proposed = [suggestion["label"] for suggestion in plain["suggestions"] if suggestion["proposed"]]
+    assert len(plain["suggestions"]) >= 10 and "Hipoteca" in proposed
     assert Acordao.objects.count() == stored

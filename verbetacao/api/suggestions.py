@@ -16,9 +16,8 @@ from verbetacao.api.errors import Unavailable
 from verbetacao.corpus.models import MAX_EMENTA, Preferences
 from verbetacao.corpus.vocabulary import Vocabulary
 from verbetacao.imports.reading.records import MAX_FIELD
-from verbetacao.learning.suggesting import serving
-from verbetacao.learning.suggesting.answers import line
-from verbetacao.learning.suggesting.evidence import Grounds, grounds
+from verbetacao.learning.suggesting import answers, serving
+from verbetacao.learning.suggesting.evidence import VisibleEvidence, visible_evidence
 
 MOST_TEXTS = 200
 MOST_CHARACTERS = 2 * MAX_EMENTA
@@ -62,16 +61,16 @@ class Suggestions(Endpoint):
         style = Preferences.load().style
         results = []
         for document, proposal in zip(documents, engine.propose(documents), strict=True):
-            result: dict[str, Any] = {"ementa": document.text, **line(engine, proposal, style)}
+            result: dict[str, Any] = {"ementa": document.text, **answers.as_json(engine, proposal, style)}
             verbete_ids = [verbete_id for verbete_id, _probability in proposal.ranked]
-            evidence = grounds(engine, document, verbete_ids) if asked["evidence"] else {}
+            evidence = visible_evidence(engine, document, verbete_ids) if asked["evidence"] else {}
             for verbete_id, suggestion in zip(verbete_ids, result["suggestions"], strict=True):
                 suggestion |= _evidence(evidence.get(verbete_id), document.text, engine.vocabulary, style)
             results.append(result)
         return Response({"model": engine.version.pk, "knows_little": engine.version.knows_little, "results": results})
 
 
-def _evidence(found: Grounds | None, text: str, vocabulary: Vocabulary, style: Style) -> dict[str, list[Any]]:
+def _evidence(found: VisibleEvidence | None, text: str, vocabulary: Vocabulary, style: Style) -> dict[str, list[Any]]:
     if not found:
         return {"passages": [], "similar": []}
     passages = [{"start": start, "end": end, "text": text[start:end]} for start, end in found.passages]

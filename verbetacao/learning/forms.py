@@ -2,8 +2,10 @@ from django import forms
 from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext_lazy as _
 
-from classifier.encoder.recipe import DEFAULT_ENCODER
+from classifier.encoder.recipe import DEFAULT_ENCODER, Recipe
 from verbetacao.core.forms import whole_number_field
+
+CRON_WEEKDAYS = [((day + 1) % 7, name) for day, name in WEEKDAYS.items()]  # cron starts at Sunday, Django at Monday
 
 
 class ScheduleForm(forms.Form):
@@ -12,7 +14,7 @@ class ScheduleForm(forms.Form):
     weekdays = forms.TypedMultipleChoiceField(
         label=_("Days"),
         coerce=int,
-        choices=[((day + 1) % 7, name) for day, name in WEEKDAYS.items()],
+        choices=CRON_WEEKDAYS,
         widget=forms.CheckboxSelectMultiple,
     )
     min_changes = forms.IntegerField(
@@ -38,5 +40,5 @@ class TransformerForm(forms.Form):
         max_value=1,
         widget=forms.NumberInput({"placeholder": "1e-4"}),
     )
-    length = whole_number_field(_("Length, in tokens"), 131, 8, 8192)
-    epochs = whole_number_field(_("Epochs"), 10, most=1000)
+    length = whole_number_field(_("Length, in tokens"), Recipe.length, 8, 8192)
+    epochs = whole_number_field(_("Epochs"), Recipe.epochs, most=1000)

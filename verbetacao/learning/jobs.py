@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
+import msgspec
 from django.utils.translation import gettext_noop
 
+from classifier.encoder.recipe import Recipe
 from verbetacao.corpus.jobs import DECISIONS_ARRIVED
 from verbetacao.hierarchy.jobs import HIERARCHY_PUBLISHED
 from verbetacao.jobs.kinds import JobKind, Nothing, register
@@ -20,12 +22,40 @@ class TrainingArguments:
 class SuggestingArguments:
     first: int = 0  # of the decisions' ids
     last: int | None = None
-    everything: bool = False  # even those that the model in service has made
+    everything: bool = False  # even those that the model in service has made, after an edit to verbetes or categories
 
 
 @dataclass(frozen=True)
 class CarryArguments:
     version: int  # the model that has the transformer
+
+
+# Results leave out of their JSON the fields that do not apply.
+
+
+class TrainingResult(msgspec.Struct, omit_defaults=True):
+    skipped: bool = False
+    model: int | None = None  # the new version's id
+    verdict: str = ""  # a `PromotionResult`
+    decisions: int | None = None
+    scores: dict[str, int | float] | None = None
+
+
+class AuditResult(msgspec.Struct):
+    checked: int
+    doubts: int
+
+
+class SuggestingResult(msgspec.Struct, omit_defaults=True):
+    suggested: int | None = None
+    parts: int | None = None  # how many jobs it was shared out as, if it was
+
+
+class TransformerResult(msgspec.Struct, omit_defaults=True):
+    history: dict[str, Any] | None = None  # the fine-tuning's curves, as `tuning.show` reported them
+    before: dict[str, int | float] = msgspec.field(default_factory=dict)  # the held-out scores without the transformer
+    after: dict[str, int | float] = msgspec.field(default_factory=dict)
+    model: int | None = None  # the new version's id, if the transformer was kept
 
 
 TRAIN = register(
@@ -34,7 +64,7 @@ TRAIN = register(
         title=gettext_noop("Train a model"),
         function="verbetacao.learning.training.retraining.train",
         arguments=TrainingArguments,
-        result=dict[str, Any],
+        result=TrainingResult,
         queue="training",
         one_at_a_time=True,
     )
@@ -46,7 +76,7 @@ AUDIT = register(
         title=gettext_noop("Check the approved headers"),
         function="verbetacao.learning.training.doubts.audit",
         arguments=Nothing,
-        result=dict[str, Any],
+        result=AuditResult,
         queue="training",
         one_at_a_time=True,
     )
@@ -57,8 +87,8 @@ ADD_TRANSFORMER = register(
         name="transformer",
         title=gettext_noop("Add a transformer to the model"),
         function="verbetacao.learning.encoder.adding.add",
-        arguments=dict[str, Any],
-        result=dict[str, Any],
+        arguments=Recipe,
+        result=TransformerResult,
         queue="gpu",
         one_at_a_time=True,
     )
@@ -70,7 +100,7 @@ CARRY_TRANSFORMER = register(
         title=gettext_noop("Try the transformer with the new model"),
         function="verbetacao.learning.encoder.adding.carry_over",
         arguments=CarryArguments,
-        result=dict[str, Any],
+        result=TransformerResult,
         queue="gpu",
     )
 )
@@ -79,9 +109,9 @@ SUGGEST = register(
     JobKind(
         name="suggest",
         title=gettext_noop("Suggest headers"),
-        function="verbetacao.learning.suggesting.backlog.refresh",
+        function="verbetacao.learning.suggesting.backlog.suggest",
         arguments=SuggestingArguments,
-        result=dict[str, Any],
+        result=SuggestingResult,
         follows={DECISIONS_ARRIVED: SuggestingArguments(), VOCABULARY_IMPORTED: SuggestingArguments(everything=True)},
     )
 )
@@ -90,9 +120,9 @@ RERANK = register(
     JobKind(
         name="deep-suggest",
         title=gettext_noop("Refine suggestions with the transformer"),
-        function="verbetacao.learning.suggesting.backlog.refresh_deeply",
+        function="verbetacao.learning.suggesting.backlog.rerank",
         arguments=SuggestingArguments,
-        result=dict[str, Any],
+        result=SuggestingResult,
         queue="gpu",
     )
 )
@@ -101,9 +131,9 @@ LEARN_CATEGORIES = register(
     JobKind(
         name="categories",
         title=gettext_noop("Learn the categories"),
-        function="verbetacao.learning.suggesting.categories.refit",
+        function="verbetacao.learning.training.categories.refit",
         arguments=Nothing,
-        result=dict[str, Any],
+        result=Nothing,
         follows={HIERARCHY_PUBLISHED: Nothing()},
     )
 )

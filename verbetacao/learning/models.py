@@ -12,7 +12,9 @@ from verbetacao.hierarchy.models import Hierarchy
 KNOWS_LITTLE_BELOW = 100  # approved decisions
 
 
-class Verdict(models.TextChoices):
+class PromotionResult(models.TextChoices):
+    """Whether a new version went into service, and why."""
+
     FIRST = "first", _("Put in service: there was no usable model to compare it with.")
     UNTESTED = "untested", _("Put in service: too few decisions to compare models, so the newest is used.")
     NO_WORSE = "no_worse", _("Put in service: it is no worse than the model before it.")
@@ -32,16 +34,15 @@ class ModelVersion(models.Model):
     seconds = models.FloatField()
     scores = models.JSONField()
     f1_by_decision = models.JSONField()  # for comparing two versions on the same held-out decisions
-    weakest = models.JSONField(default=list)  # [verbete, held-out uses, times proposed, times right]
-    verdict = models.CharField(choices=Verdict)
+    weakest = models.JSONField(default=list)  # rows of `classifier.evaluation.LabelScore`
+    verdict = models.CharField(choices=PromotionResult)
     difference = models.FloatField(null=True)  # in F1@5, from the model that was in service
     encoder = models.CharField(default="")  # the transformer that it also has, if any
-    transformer_folder = models.CharField(
-        default=""
-    )  # inside `folder`, which it shares with the version that it was added to
+    # Inside `folder`, which it shares with the version that it was added to.
+    transformer_folder = models.CharField(default="")
     current = models.BooleanField(default=False)
     served_at = models.DateTimeField(null=True)  # when it last went into service
-    unreadable = models.TextField(default="")
+    unreadable = models.TextField(default="")  # why its files were refused, if they were
 
     class Meta:
         ordering = ("-id",)
@@ -84,12 +85,12 @@ class Suggestion(models.Model):
     acordao = models.OneToOneField(Acordao, models.PROTECT, primary_key=True)
     acordao_version = models.IntegerField()
     model = models.ForeignKey(ModelVersion, models.PROTECT)
-    ranked = models.JSONField()  # [verbete, probability]
+    ranked = models.JSONField()  # pairs of a verbete's id and its probability, best first
     header: "models.Field[Header, Header]" = HeaderField()
-    category_ids = ArrayField(models.IntegerField(), default=list)
-    categories = models.JSONField(default=list)  # [category, probability]
-    deep = models.BooleanField(default=False)  # the transformer had a say
-    certainty = models.FloatField(db_index=True)
+    category_ids = ArrayField(models.IntegerField(), default=list)  # those proposed
+    categories = models.JSONField(default=list)  # as `ranked`, for every category
+    deep = models.BooleanField(default=False)  # whether the model's transformer re-ranked it
+    certainty = models.FloatField(db_index=True)  # the F1 that its header can expect
 
     def __str__(self) -> str:
         return str(self.pk)
@@ -101,13 +102,15 @@ class Doubt(models.Model):
     acordao = models.OneToOneField(Acordao, models.PROTECT, primary_key=True)
     verbete_ids = ArrayField(models.IntegerField())  # the header that it is about
     strength = models.FloatField(db_index=True)
-    ranked = models.JSONField()
+    ranked = models.JSONField()  # as a suggestion's
 
     def __str__(self) -> str:
         return str(self.pk)
 
 
 class Policy(Singleton):
+    """What the admins have set about retraining."""
+
     transformer = models.JSONField(null=True)  # the recipe, if one is to be added after every retraining
     paused = models.BooleanField(default=False)  # automatic promotion, since a rollback
     min_changes = models.PositiveIntegerField(default=20)

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
@@ -13,27 +12,30 @@ from django.core.files.storage import default_storage
 
 from classifier import files
 
+MODELS = "models"
 T = TypeVar("T")
 
 
 def store(model: object, place: str) -> str:
-    return store_files(lambda folder: files.save(model, folder), place)
-
-
-def store_files(write: Callable[[Path], None], place: str) -> str:
+    """Write the model to a new folder inside `place`, and return that folder."""
     folder = f"{place}/{uuid4().hex}"
     try:
         with TemporaryDirectory() as draft:
-            write(Path(draft))
-            for path in Path(draft).iterdir():
-                with path.open("rb") as content:
-                    name = default_storage.save(f"{folder}/{path.name}", File(content))
-                with default_storage.open(name) as stored:
-                    os.fsync(stored.fileno())
+            files.save(model, Path(draft))
+            for path in Path(draft).rglob("*"):
+                if path.is_file():
+                    _copy_durably(path, f"{folder}/{path.relative_to(draft).as_posix()}")
     except BaseException:
         remove(folder)
         raise
     return folder
+
+
+def _copy_durably(path: Path, name: str) -> None:
+    with path.open("rb") as content:
+        stored_name = default_storage.save(name, File(content))
+    with default_storage.open(stored_name) as stored:
+        os.fsync(stored.fileno())
 
 
 def fetch(kind: type[T], folder: str) -> T:
@@ -46,7 +48,9 @@ def remove(folder: str) -> None:
 
 def keep_only(place: str, folders: set[str]) -> None:
     """Processes that have a removed model mapped go on reading it until they notice the new one."""
-    if default_storage.exists(place):
-        for name in default_storage.listdir(place)[0]:
-            if f"{place}/{name}" not in folders:
-                remove(f"{place}/{name}")
+    if not default_storage.exists(place):
+        return
+    names, _files = default_storage.listdir(place)
+    for name in names:
+        if f"{place}/{name}" not in folders:
+            remove(f"{place}/{name}")

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django.conf import settings
@@ -8,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from classifier.evaluation import LabelScore
 from verbetacao.accounts.access import SignedInRequest, for_admins
 from verbetacao.core.charts import lines
 from verbetacao.core.web import page_of, posted
@@ -20,6 +22,8 @@ from verbetacao.learning.jobs import AUDIT, LEARN_CATEGORIES, TRAIN, TrainingArg
 from verbetacao.learning.models import ModelVersion, Policy
 from verbetacao.learning.training import promotion
 from verbetacao.learning.training.schedule import Schedule, changes_since_training
+
+LONGEST_ID = 9  # digits, which any integer column can hold
 
 
 def _with_acceptance() -> Any:
@@ -36,17 +40,10 @@ def versions(request: SignedInRequest) -> HttpResponse:
         messages.success(request, _("Saved."))
         return redirect("models")
     page = page_of(request, _with_acceptance().defer("f1_by_decision", "weakest"))
-    scored = [version for version in reversed(page.rows) if version.scores]
-    series = {
-        name: [version.scores[key] for version in scored]
-        for key, name in (("f1@5", "F1@5"), ("micro_f1", _("Header F1")))
-    }
     context = {
         "page": page,
-        "charts": [lines(_("Scores on held-out decisions"), [str(version) for version in scored], series)]
-        if len(scored) > 1
-        else [],
-        "training": Job.objects.filter(kind="train", state__in=ACTIVE).first(),
+        "charts": _score_charts(page.rows),
+        "training": Job.objects.filter(kind=TRAIN.name, state__in=ACTIVE).first(),
         "policy": Policy.load(),
         "form": form,
         "schedule": schedule,
@@ -56,21 +53,32 @@ def versions(request: SignedInRequest) -> HttpResponse:
     return render(request, "learning/versions.html", context)
 
 
+def _score_charts(newest_first: Sequence[ModelVersion]) -> list[Any]:
+    """One, if there are two scored versions to draw a line between."""
+    scored = [model for model in reversed(newest_first) if model.scores]
+    if len(scored) < 2:
+        return []
+    series = {
+        "F1@5": [model.scores["f1@5"] for model in scored],
+        _("Header F1"): [model.scores["micro_f1"] for model in scored],
+    }
+    return [lines(_("Scores on held-out decisions"), [str(model) for model in scored], series)]
+
+
 @for_admins
 def version(request: SignedInRequest, version_id: int) -> HttpResponse:
-    """Beside another version: the chosen one, or else the one in service, or else the one before."""
     found = get_object_or_404(_with_acceptance(), pk=version_id)
-    others = _with_acceptance().exclude(pk=version_id)
-    chosen = request.GET.get("beside", "")[:9]
-    other = (others.filter(pk=chosen) if chosen.isdecimal() else others.order_by("-current", "-pk")).first()
+    other = _beside(found, request.GET.get("beside", ""))
+    # A version's scores by decision are its CPU part's alone, so they say nothing of a transformer.
+    is_comparable = other and not found.encoder and not other.encoder
+    weakest = [LabelScore(*row) for row in found.weakest]
     vocabulary = current_vocabulary()
     context = {
         "version": found,
         "other": other,
-        "both": list(filter(None, (found, other))),
+        "both": [found, other] if other else [found],
         "others": ModelVersion.objects.exclude(pk=version_id).only("pk")[:100],
-        # Their scores by decision are their CPU parts' alone.
-        "comparison": other and not (found.encoder or other.encoder) and promotion.compare(found, other),
+        "comparison": promotion.compare(found, other) if is_comparable else None,
         "measures": {
             "p@1": _("First suggestion right"),
             "f1@5": "F1@5",
@@ -79,9 +87,18 @@ def version(request: SignedInRequest, version_id: int) -> HttpResponse:
             "ndcg@10": "nDCG@10",
             "calibration_error": _("Calibration error"),
         },
-        "weakest": [(vocabulary.verbetes[verbete], *counts) for verbete, *counts in found.weakest],
+        "weakest": [(vocabulary.label(score.label_id), score) for score in weakest],
     }
     return render(request, "learning/version.html", context)
+
+
+def _beside(shown: ModelVersion, chosen_id: str) -> Any:
+    """The version to compare it with: the chosen one, or else the one in service, or else the newest."""
+    others = _with_acceptance().exclude(pk=shown.pk)
+    chosen_id = chosen_id[:LONGEST_ID]
+    if chosen_id.isdecimal():
+        return others.filter(pk=chosen_id).first()
+    return others.order_by("-current", "-pk").first()
 
 
 @for_admins

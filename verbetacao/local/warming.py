@@ -18,7 +18,8 @@ def warm_up() -> None:
     with suppress(UserError, Error):
         engine = serving.engine()
         document = Document("Registro de imóveis.")
-        engine.explain(document, [verbete for verbete, _ in engine.propose([document])[0].ranked])
+        [proposal] = engine.propose([document])
+        engine.explain(document, [verbete_id for verbete_id, _ in proposal.ranked])
     with suppress(Error):
         autocomplete.complete("registro", current_vocabulary())
         placement.serving_categories(current_vocabulary()).verbetes_in(0)  # places every verbete

@@ -9,10 +9,10 @@ from classifier.records import Verdicts
 from ontology.text.paragraphs import paragraphed
 from verbetacao.corpus.header import Header
 from verbetacao.corpus.models import Acordao
-from verbetacao.learning.models import Doubt, Suggestion
-from verbetacao.learning.suggesting import serving
-from verbetacao.learning.suggesting.serving import Engine, Proposal
-from verbetacao.learning.training.doubts import RIVAL
+from verbetacao.learning.models import Doubt
+from verbetacao.learning.suggesting import serving, stored
+from verbetacao.learning.suggesting.engine import Engine
+from verbetacao.learning.training.doubts import LIKELY_RIVAL
 from verbetacao.learning.training.examples import document_of
 from verbetacao.review import pasting
 from verbetacao.review.answers import Card, Comment, Details, NamedCategory, Suggestions, Twin
@@ -70,7 +70,7 @@ def reranked(acordao: Acordao, verdicts: Verdicts) -> Suggestions:
     engine = _engine_if_any()
     if not engine:
         return Suggestions()
-    proposal = engine.rerank(document_of(acordao), verdicts)
+    proposal = engine.propose_after_verdicts(document_of(acordao), verdicts)
     listed = [*proposal.ranked[:SHOWN], *((verbete_id, None) for verbete_id in verdicts.accepted)]
     return Presenter.of(engine.vocabulary).suggestions(engine, acordao, listed, proposal)
 
@@ -103,7 +103,7 @@ def _advice(engine: Engine | None, presenter: Presenter, acordao: Acordao) -> _A
 
 
 def _first_look(engine: Engine, presenter: Presenter, acordao: Acordao) -> _Advice:
-    proposal = _stored_with_transformer(engine, acordao)
+    proposal = stored.made_with_transformer(engine, acordao)
     if not proposal:
         [proposal] = engine.propose([document_of(acordao)])
     proposed = proposal.header.verbete_ids
@@ -115,28 +115,10 @@ def _first_look(engine: Engine, presenter: Presenter, acordao: Acordao) -> _Advi
     return _Advice(proposal.header, proposed, presenter.suggestions(engine, acordao, listed, proposal))
 
 
-def _stored_with_transformer(engine: Engine, acordao: Acordao) -> Proposal | None:
-    """If it is up to date. Otherwise asking the model without its transformer is quicker and fresher."""
-    if not engine.version.transformer_folder or not acordao.pk:
-        return None
-    stored = Suggestion.objects.filter(
-        acordao=acordao, acordao_version=acordao.version, model=engine.version, deep=True
-    ).first()
-    if not stored:
-        return None
-    category_ids = engine.categoriser.hierarchy.names.keys() if engine.categoriser else set()
-    has_same_categories = dict(stored.categories).keys() == category_ids
-    has_offered_verbetes = dict(stored.ranked).keys() <= engine.vocabulary.offered.keys()
-    if not (has_same_categories and has_offered_verbetes):
-        return None
-    header = Header(engine.vocabulary.new_entry(entry.verbete_id, entry.qualifies) for entry in stored.header)
-    return Proposal(stored.ranked, header, stored.categories)
-
-
 def _second_look(engine: Engine, presenter: Presenter, acordao: Acordao) -> _Advice:
     """For an approved decision: its own verbetes, and then the likeliest of the others."""
     own_ids = acordao.verbete_ids
-    proposal = engine.rerank(document_of(acordao), Verdicts(own_ids, acordao.rejected_ids))
+    proposal = engine.propose_after_verdicts(document_of(acordao), Verdicts(own_ids, acordao.rejected_ids))
     advice = _Advice(acordao.header)
     listed: Listed
     if doubt := Doubt.objects.filter(acordao=acordao).first():
@@ -144,7 +126,7 @@ def _second_look(engine: Engine, presenter: Presenter, acordao: Acordao) -> _Adv
         chances = dict(engine.vocabulary.current_ranking(doubt.ranked))
         other_ids = [verbete_id for verbete_id in chances if verbete_id not in own_ids][:SHOWN_BESIDE_APPROVED]
         listed = [(verbete_id, chances.get(verbete_id, 0)) for verbete_id in own_ids + other_ids]
-        if other_ids and chances[other_ids[0]] >= RIVAL:
+        if other_ids and chances[other_ids[0]] >= LIKELY_RIVAL:
             label = engine.vocabulary.label(other_ids[0])
             advice.notice = _("Without having seen this header, the model would have put “%s” in it.") % label
     else:

@@ -10,8 +10,9 @@ from verbetacao.corpus.models import Acordao, Preferences
 from verbetacao.corpus.vocabulary import Vocabulary, current_vocabulary
 from verbetacao.hierarchy import placement
 from verbetacao.hierarchy.categories import Categories
-from verbetacao.learning.suggesting.evidence import grounds
-from verbetacao.learning.suggesting.serving import Engine, Proposal
+from verbetacao.learning.suggesting.engine import Engine
+from verbetacao.learning.suggesting.evidence import visible_evidence
+from verbetacao.learning.suggesting.proposals import Proposal
 from verbetacao.learning.training.examples import document_of
 from verbetacao.review.answers import (
     ShownEntry,
@@ -69,7 +70,7 @@ class Presenter:
     def suggestions(self, engine: Engine, acordao: Acordao, listed: Listed, proposal: Proposal) -> Suggestions:
         """Each listed verbete with its evidence, and the proposal's categories."""
         verbete_ids = [verbete_id for verbete_id, _probability in listed]
-        evidence = grounds(engine, document_of(acordao), verbete_ids, besides=acordao.pk)
+        evidence = visible_evidence(engine, document_of(acordao), verbete_ids, besides=acordao.pk)
         offset = acordao.body_start
         suggestions = [
             ShownSuggestion(

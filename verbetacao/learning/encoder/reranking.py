@@ -3,27 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from pathlib import Path
-from typing import TYPE_CHECKING
 
-import numpy as np
-from django.core.files.storage import default_storage
-
-from classifier.ranking.blending import Blends
-from classifier.records import Document
+from classifier.encoder.reranker import EncoderReranker
+from classifier.records import Document, Prediction, Scored
+from classifier.reranking.interface import Batch, Shortlist
 from verbetacao.learning import storage
 from verbetacao.learning.encoder.tuning import has_torch
-from verbetacao.learning.suggesting.serving import Engine, Proposal
-
-if TYPE_CHECKING:
-    from classifier.encoder.network import Network
+from verbetacao.learning.suggesting.categories import Categoriser, columns_of
+from verbetacao.learning.suggesting.engine import Engine
+from verbetacao.learning.suggesting.proposals import Proposal
 
 
 @lru_cache(maxsize=1)
-def load(folder: str) -> tuple["Network", Blends]:
-    from classifier.encoder.network import Network
-
-    return Network.load(Path(default_storage.path(folder))), storage.fetch(Blends, folder)
+def load(folder: str) -> EncoderReranker:
+    return storage.fetch(EncoderReranker, folder)
 
 
 def has_gpu() -> bool:
@@ -35,24 +28,40 @@ def has_gpu() -> bool:
 
 
 def propose(engine: Engine, documents: Sequence[Document]) -> list[Proposal]:
+    """As `Engine.propose`, and then through the model's re-rankers."""
     if not engine.version.transformer_folder or not documents:
         return engine.propose(documents)
-    network, blends = load(engine.version.transformer_folder)
-    outputs = network.log_odds(network.tokenise([each.text for each in documents]))
-    predictions, plain = zip(*engine.predict(documents), strict=True)
-    revised = engine.model.revise(predictions, lambda labels, chances: blends.verbetes.rerank(labels, chances, outputs))
-    proposals = [
-        replace(engine.today(prediction), categories=each.categories)
-        for prediction, each in zip(revised, plain, strict=True)
-    ]
-    if not blends.categories or not engine.categoriser or engine.categoriser.hierarchy.version_id != blends.hierarchy:
+    model = engine.model.with_reranker(load(engine.version.transformer_folder))
+    predictions, plain_proposals = zip(*engine.predict_and_propose(documents), strict=True)
+    batch = Batch(documents, _verbete_shortlist(engine, predictions))
+    if engine.categoriser:
+        categories = _category_shortlist(engine.categoriser, plain_proposals)
+        batch = replace(batch, categories=categories, hierarchy_id=engine.categoriser.hierarchy_id)
+
+    batch = model.rerank(batch)
+    proposals = [Proposal.of(prediction, engine.vocabulary) for prediction in model.predictions_from(batch.labels)]
+    if not batch.categories:
         return proposals
-    ids = list(engine.categoriser.hierarchy.names)
-    chances = np.array([[row[category] for category in ids] for row in (dict(each.categories) for each in proposals)])
-    columns, chances = blends.categories[0].rerank(
-        np.broadcast_to(np.arange(len(ids)), chances.shape), chances, outputs
-    )
-    return [
-        replace(proposal, categories=[(ids[column], chance) for column, chance in zip(*row, strict=True)])
-        for proposal, *row in zip(proposals, columns.tolist(), chances.tolist(), strict=True)
+    rankings = _category_rankings(engine, batch.categories)
+    return [replace(proposal, categories=ranking) for proposal, ranking in zip(proposals, rankings, strict=True)]
+
+
+def _verbete_shortlist(engine: Engine, predictions: Sequence[Prediction]) -> Shortlist:
+    rankings = [prediction.ranked for prediction in predictions]
+    labels = {verbete_id: engine.vocabulary.label(verbete_id) for ranking in rankings for verbete_id, _ in ranking}
+    return Shortlist.of(rankings, labels)
+
+
+def _category_shortlist(categoriser: Categoriser, proposals: Sequence[Proposal]) -> Shortlist:
+    """A re-ranker knows a category by its column."""
+    columns = columns_of(categoriser.categories)
+    rankings = [
+        [(columns[category_id], probability) for category_id, probability in proposal.categories]
+        for proposal in proposals
     ]
+    return Shortlist.of(rankings, dict(enumerate(categoriser.categories.names.values())))
+
+
+def _category_rankings(engine: Engine, shortlist: Shortlist) -> list[list[Scored]]:
+    category_ids = list(engine.category_names)
+    return [[(category_ids[column], probability) for column, probability in row] for row in shortlist.rankings()]

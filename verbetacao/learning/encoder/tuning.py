@@ -21,7 +21,9 @@ from verbetacao.learning import storage
 if TYPE_CHECKING:
     from classifier.encoder.fitting import History
 
-POINTS = 300
+POINTS = 300  # about the most that a loss curve keeps
+CHECKPOINTS = "checkpoints"
+STAGE = gettext_noop("Fine-tuning")
 
 
 def has_torch() -> bool:
@@ -43,22 +45,33 @@ def using_an_encoder(run: Run) -> Iterator[None]:
 def fine_tuning(run: Run) -> Iterator[Path]:
     """Gives the checkpoint's path, which is in the shared storage so that any worker can resume from it."""
     with using_an_encoder(run):
-        # That of the last job of each kind to fail stays too, for its retry.
-        failed = Job.objects.filter(state=State.FAILED).order_by("kind", "-pk").distinct("kind")
-        wanted = [*Job.objects.filter(state__in=ACTIVE), *failed]
-        storage.keep_only("checkpoints", {f"checkpoints/{job.pk}" for job in wanted})
-        yield Path(default_storage.path(f"checkpoints/{run.job.pk}/last.safetensors"))
-    storage.remove(f"checkpoints/{run.job.pk}")
+        _remove_stale_checkpoints()
+        yield Path(default_storage.path(f"{_checkpoint_folder(run.job)}/last.safetensors"))
+    storage.remove(_checkpoint_folder(run.job))
+
+
+def _checkpoint_folder(job: Job) -> str:
+    return f"{CHECKPOINTS}/{job.pk}"
+
+
+def _remove_stale_checkpoints() -> None:
+    """Those of the active jobs stay, and so does that of the last job of each kind to fail, for its retry."""
+    active = Job.objects.filter(state__in=ACTIVE)
+    last_failed = Job.objects.filter(state=State.FAILED).order_by("kind", "-pk").distinct("kind")
+    storage.keep_only(CHECKPOINTS, {_checkpoint_folder(job) for job in [*active, *last_failed]})
 
 
 def show(run: Run, history: "History", finished: int = 0, trainings: int = 1) -> None:
-    """Report one training's progress, where it is one of several."""
-    if run.job.stage != "Fine-tuning":
-        left = (trainings - finished) * history.seconds_in_all - history.seconds_in_all * history.step / history.steps
-        estimate = _("On %(device)s, at %(rate)s decisions a second, this takes about %(time)s.")
-        run.warn(
-            estimate % {"device": history.device, "rate": number(history.decisions_a_second, 1), "time": duration(left)}
-        )
-    curves = asdict(history) | {"losses": history.losses[:: len(history.losses) // POINTS + 1]}
+    """Report a training's progress. It may be one of several `trainings`, some of which are `finished`."""
+    done = finished + history.step / history.steps
+    if run.job.stage != STAGE:
+        _tell_estimate(run, history, seconds_left=(trainings - done) * history.seconds_in_all)
+    stride = len(history.losses) // POINTS + 1
+    curves = asdict(history) | {"losses": history.losses[::stride]}
     run.report(run.job.result | {"history": curves})
-    run.progress(gettext_noop("Fine-tuning"), (finished + history.step / history.steps) / trainings)
+    run.progress(STAGE, done / trainings)
+
+
+def _tell_estimate(run: Run, history: "History", seconds_left: float) -> None:
+    figures = {"device": history.device, "rate": number(history.decisions_a_second, 1), "time": duration(seconds_left)}
+    run.warn(_("On %(device)s, at %(rate)s decisions a second, this takes about %(time)s.") % figures)

@@ -1,24 +1,38 @@
 """A proposal as the `suggest` command and the API give it."""
 
-from typing import Any
+from typing import TypedDict
 
 from ontology.headers.grammar import Style
-from verbetacao.learning.suggesting.serving import Engine, Proposal
+from verbetacao.learning.suggesting.engine import Engine
+from verbetacao.learning.suggesting.proposals import Proposal
+
+DECIMALS = 5
 
 
-def line(engine: Engine, proposal: Proposal, style: Style) -> dict[str, Any]:
-    proposed = proposal.proposed
-    vocabulary = engine.vocabulary.verbetes
-    categories = proposal.proposed_categories
-    names = engine.categoriser.hierarchy.names if engine.categoriser else {}
-    return {
-        "verbetacao": engine.vocabulary.header_text(proposal.header, style),
-        "suggestions": [
-            {"label": vocabulary[verbete].label, "score": round(probability, 5), "proposed": verbete in proposed}
-            for verbete, probability in proposal.ranked
-        ],
-        "categories": [
-            {"label": names[category], "score": round(probability, 5), "proposed": category in categories}
-            for category, probability in proposal.categories
-        ],
-    }
+class ScoredLabel(TypedDict):
+    label: str
+    score: float
+    proposed: bool
+
+
+class Answer(TypedDict):
+    verbetacao: str
+    suggestions: list[ScoredLabel]
+    categories: list[ScoredLabel]
+
+
+def as_json(engine: Engine, proposal: Proposal, style: Style) -> Answer:
+    verbetes = engine.vocabulary.verbetes
+    in_header = proposal.proposed
+    suggestions: list[ScoredLabel] = [
+        {"label": verbetes[verbete_id].label, "score": round(score, DECIMALS), "proposed": verbete_id in in_header}
+        for verbete_id, score in proposal.ranked
+    ]
+    names = engine.category_names
+    chosen = proposal.proposed_categories
+    categories: list[ScoredLabel] = [
+        {"label": names[category_id], "score": round(score, DECIMALS), "proposed": category_id in chosen}
+        for category_id, score in proposal.categories
+    ]
+    header = engine.vocabulary.header_text(proposal.header, style)
+    return {"verbetacao": header, "suggestions": suggestions, "categories": categories}

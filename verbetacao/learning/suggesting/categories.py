@@ -1,83 +1,25 @@
-"""The categories' part of a model, which is refitted whenever the model or the hierarchy in service changes."""
+"""The categories' part of a model, as it answers. `training.categories` fits it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from operator import itemgetter
+from typing import Self
 
-from django.utils.translation import gettext_noop
-
-from classifier.categories import CategoryModel, Support
+from classifier.categories import CategoryModel, Leads, Support
 from classifier.files import UnreadableModelError
-from classifier.matrices import Sparse, one_blas_thread
-from classifier.model import Model
-from ontology.hierarchy.occurrences import incidence
-from verbetacao.corpus.models import PUBLISHED, Acordao
-from verbetacao.corpus.vocabulary import Vocabulary, current_vocabulary
+from classifier.matrices import Sparse
+from classifier.records import Scored
+from verbetacao.corpus.vocabulary import Vocabulary
 from verbetacao.hierarchy import placement
 from verbetacao.hierarchy.categories import Categories
-from verbetacao.jobs.kinds import Nothing
-from verbetacao.jobs.running import Run
 from verbetacao.learning import storage
-from verbetacao.learning.jobs import SUGGEST, TRAIN, SuggestingArguments, TrainingArguments
 from verbetacao.learning.models import CategoryVersion, ModelVersion
 
-Ranking = Sequence[tuple[int, float]]
 
-
-def refit(run: Run, asked: Nothing) -> dict[str, Any]:
-    run.progress(gettext_noop("Learning the categories"), 0)
-    if version := ModelVersion.objects.filter(current=True).first():
-        try:
-            model = storage.fetch(Model, version.folder)
-        except UnreadableModelError as error:
-            ModelVersion.objects.filter(pk=version.pk).update(unreadable=str(error))
-            run.hand_over(TRAIN, TrainingArguments())  # which learns the categories too
-            return {}
-        fit(version, model)
-        run.then(SUGGEST, SuggestingArguments(everything=True))
-    return {}
-
-
-def _columns(hierarchy: Categories) -> dict[int, int]:
-    """Each category's place in the model's arrays. Fitting and ranking must agree on it."""
-    return {category: column for column, category in enumerate(hierarchy.names)}
-
-
-def truth(hierarchy: Categories) -> dict[int, list[int]]:
-    """Each published decision's categories, as places in the hierarchy's list of them."""
-    columns = _columns(hierarchy)
-    rows = Acordao.objects.filter(PUBLISHED).values_list("pk", "verbete_ids", "category_verdicts")
-    return {
-        pk: [columns[each] for each in hierarchy.of_decision(ids, verdicts)]
-        for pk, ids, verdicts in rows.iterator(10_000)
-    }
-
-
-def fit(version: ModelVersion, model: Model) -> None:
-    """It learns each decision's categories as they are today, editors' verdicts included."""
-    vocabulary = current_vocabulary()
-    hierarchy = placement.serving_categories(vocabulary)
-    if not hierarchy.version_id or not hierarchy.names or not len(model.example_ids):
-        return
-    columns = _columns(hierarchy)
-    in_categories = truth(hierarchy)
-    leads = {
-        label: [columns[each] for each in hierarchy.of_verbetes(vocabulary.current_ids([label]))]
-        for label in model.label_ids.tolist()
-    }
-    examples = model.example_ids.tolist()
-    with one_blas_thread():
-        fitted = CategoryModel.fit(
-            model,
-            leads,
-            incidence([in_categories.get(pk, ()) for pk in examples], columns.values()),
-            [pk in in_categories for pk in examples],
-        )
-    folder = storage.store(fitted, f"{version.folder}/categories")
-    CategoryVersion.objects.update_or_create(
-        model=version, hierarchy_id=hierarchy.version_id, defaults={"folder": folder}
-    )
+def columns_of(categories: Categories) -> dict[int, int]:
+    """Each category's place in a model's arrays, by its id. Fitting and ranking must agree on it."""
+    return {category_id: column for column, category_id in enumerate(categories.names)}
 
 
 @lru_cache(maxsize=1)
@@ -90,32 +32,35 @@ def _stored(folder: str) -> CategoryModel | None:
 
 @dataclass(frozen=True)
 class Categoriser:
-    hierarchy: Categories
+    hierarchy_id: int
+    categories: Categories
     model: CategoryModel | None  # until it is fitted, the verbetes' probabilities stand in
 
-    def rank(self, vectors: Sparse, rankings: Sequence[Ranking]) -> list[list[tuple[int, float]]]:
-        """Every category with its probability, best first, for each text."""
-        ids = list(self.hierarchy.names)
-        columns = _columns(self.hierarchy)
-        leads = {
-            verbete: [columns[each] for each in self.hierarchy.of_verbete(verbete)]
-            for verbete in {verbete for ranking in rankings for verbete, _ in ranking}
+    @classmethod
+    def of(cls, version: ModelVersion, vocabulary: Vocabulary) -> Self | None:
+        """For the hierarchy in service, if there is one."""
+        categories = placement.serving_categories(vocabulary)
+        if categories.version_id is None:
+            return None
+        # By folder, since a version with a transformer shares the fits of the version that it was added to.
+        fits = CategoryVersion.objects.filter(model__folder=version.folder, hierarchy=categories.version_id)
+        folder = fits.order_by("-pk").values_list("folder", flat=True).first()
+        return cls(categories.version_id, categories, _stored(folder) if folder else None)
+
+    def rank(self, vectors: Sparse, rankings: Sequence[Sequence[Scored]]) -> list[list[Scored]]:
+        """For each text and its ranked verbetes: every category with its probability, best first."""
+        category_ids = list(self.categories.names)
+        verbete_ids = {verbete_id for ranking in rankings for verbete_id, _ in ranking}
+        support = Support.of(rankings, self._leads(verbete_ids), len(category_ids))
+        probabilities = self.model.probabilities(vectors, support) if self.model else support.any
+        return [
+            sorted(zip(category_ids, row, strict=True), key=itemgetter(1), reverse=True)
+            for row in probabilities.tolist()
+        ]
+
+    def _leads(self, verbete_ids: Iterable[int]) -> Leads:
+        columns = columns_of(self.categories)
+        return {
+            verbete_id: [columns[category_id] for category_id in self.categories.of_verbete(verbete_id)]
+            for verbete_id in verbete_ids
         }
-        support = Support.of(
-            [[(leads[verbete], chance) for verbete, chance in ranking] for ranking in rankings], len(ids)
-        )
-        chances = self.model.probabilities(vectors, support) if self.model else support.any
-        return [sorted(zip(ids, row, strict=True), key=lambda pair: -pair[1]) for row in chances.tolist()]
-
-
-def categoriser(version: ModelVersion, vocabulary: Vocabulary) -> Categoriser | None:
-    hierarchy = placement.serving_categories(vocabulary)
-    if hierarchy.version_id is None:
-        return None
-    folder = (
-        CategoryVersion.objects.filter(model__folder=version.folder, hierarchy=hierarchy.version_id)
-        .order_by("-pk")
-        .values_list("folder", flat=True)
-        .first()
-    )
-    return Categoriser(hierarchy, _stored(folder) if folder else None)

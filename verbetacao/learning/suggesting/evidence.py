@@ -5,33 +5,33 @@ from dataclasses import dataclass
 
 from classifier.records import Document
 from verbetacao.corpus.models import PUBLISHED, Acordao
-from verbetacao.learning.suggesting.serving import Engine
+from verbetacao.learning.suggesting.engine import Engine
 
-SIMILAR = 3
-LOOKED_AT = 5
+SIMILAR = 3  # decisions shown for each verbete
+LOOKED_AT = 5  # of those that the model recalls for it
+SHOWN_FIELDS = ("uuid", "source_id", "tribunal", "processo", "data", "ementa", "body_start", "header", "verbete_ids")
 
 
 @dataclass(frozen=True)
-class Grounds:
+class VisibleEvidence:
     passages: list[tuple[int, int]]
     similar: list[Acordao]
 
 
-def grounds(
-    engine: Engine, document: Document, verbetes: Sequence[int], besides: int | None = None
-) -> dict[int, Grounds]:
-    """The model may recall a decision that has since become secret or lost the verbete, so each is checked."""
-    evidence = engine.explain(document, verbetes)
-    recalled = {example for each in evidence.values() for example in each.examples[:LOOKED_AT]} - {besides}
-    shown = Acordao.objects.filter(PUBLISHED, pk__any=recalled)
-    fields = ("uuid", "source_id", "tribunal", "processo", "data", "ementa", "body_start", "header", "verbete_ids")
-    decisions = {acordao.pk: acordao for acordao in shown.only(*fields)}
-    return {
-        verbete: Grounds(
-            each.passages,
-            [decisions[pk] for pk in each.examples if pk in decisions and verbete in decisions[pk].verbete_ids][
-                :SIMILAR
-            ],
-        )
-        for verbete, each in evidence.items()
-    }
+def visible_evidence(
+    engine: Engine, document: Document, verbete_ids: Sequence[int], besides: int | None = None
+) -> dict[int, VisibleEvidence]:
+    """The model may recall a decision that has since become secret or lost the verbete, so each is checked.
+
+    The decision whose id is `besides` is not cited.
+    """
+    recalled = engine.explain(document, verbete_ids)
+    recalled_ids = {pk for evidence in recalled.values() for pk in evidence.examples[:LOOKED_AT]} - {besides}
+    rows = Acordao.objects.filter(PUBLISHED, pk__any=recalled_ids).only(*SHOWN_FIELDS)
+    published = {acordao.pk: acordao for acordao in rows}
+    visible = {}
+    for verbete_id, evidence in recalled.items():
+        acordaos = [published[pk] for pk in evidence.examples if pk in published]
+        with_verbete = [acordao for acordao in acordaos if verbete_id in acordao.verbete_ids]
+        visible[verbete_id] = VisibleEvidence(evidence.passages, with_verbete[:SIMILAR])
+    return visible

@@ -2,11 +2,11 @@
 
 from django import template
 
-from verbetacao.learning.models import Verdict
+from verbetacao.learning.models import PromotionResult
 
 register = template.Library()
 
 
 @register.filter
-def verdict(value: str) -> str:
-    return str(Verdict(value).label)
+def promotion_text(value: str) -> str:
+    return str(PromotionResult(value).label)

@@ -1,6 +1,8 @@
 """Which model is in service."""
 
+import logging
 from statistics import fmean, stdev, variance
+from typing import NamedTuple
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -8,51 +10,72 @@ from django.utils.translation import gettext as _
 from verbetacao.core.db.locks import Lock, exclusively
 from verbetacao.core.errors import UserError
 from verbetacao.learning import storage
-from verbetacao.learning.models import ModelVersion, Policy, Verdict
+from verbetacao.learning.models import ModelVersion, Policy, PromotionResult
 
+logger = logging.getLogger(__name__)
 TOLERANCE = 0.01  # in F1@5
 MIN_COMPARED = 15
-KEPT = 5
+KEPT = 5  # the newest versions, whose files are not pruned
+KEPT_SERVED = 2  # and the last to be in service
 
 
-def compare(new: ModelVersion, old: ModelVersion) -> tuple[float, float] | None:
-    """The gain in F1@5 and its standard error, on decisions that neither learned from before it was scored.
+class Comparison(NamedTuple):
+    gain: float  # in F1@5
+    standard_error: float
 
-    Each is judged against the headers of its own day. Against today's, a corrupted archive would fail both alike.
+    @property
+    def is_clearly_worse(self) -> bool:
+        return self.gain < -max(TOLERANCE, 2 * self.standard_error)
+
+
+def compare(new: ModelVersion, old: ModelVersion) -> Comparison | None:
+    """On decisions that neither learned from before it was scored. None if those are too few.
+
+    Each was scored against the headers as they were when it was trained. Against today's, a corrupted archive would
+    fail both alike.
     """
-    ours = new.f1_by_decision
-    theirs = old.f1_by_decision
-    gains = [ours[decision] - theirs[decision] for decision in ours.keys() & theirs.keys()]
+    new_f1 = new.f1_by_decision
+    old_f1 = old.f1_by_decision
+    gains = [new_f1[decision] - old_f1[decision] for decision in new_f1.keys() & old_f1.keys()]
     if len(gains) >= MIN_COMPARED:
-        return fmean(gains), stdev(gains) / len(gains) ** 0.5
-    if min(len(ours), len(theirs)) >= MIN_COMPARED:
-        error = sum(variance(each.values()) / len(each) for each in (ours, theirs)) ** 0.5
-        return fmean(ours.values()) - fmean(theirs.values()), error
+        return Comparison(fmean(gains), stdev(gains) / len(gains) ** 0.5)
+    # With too few decisions in common, their means are compared as two independent samples.
+    if min(len(new_f1), len(old_f1)) >= MIN_COMPARED:
+        squared_error = variance(new_f1.values()) / len(new_f1) + variance(old_f1.values()) / len(old_f1)
+        return Comparison(fmean(new_f1.values()) - fmean(old_f1.values()), squared_error**0.5)
     return None
 
 
-def consider(version: ModelVersion) -> None:
+def save_and_consider(version: ModelVersion) -> None:
     """Record a new version, and put it in service unless it is clearly worse."""
     with exclusively(Lock.MODELS):
         current = ModelVersion.objects.filter(current=True).first()
         if current is None or not current.usable:
-            version.verdict = Verdict.FIRST
+            version.verdict = PromotionResult.FIRST
         else:
-            version.verdict = Verdict.UNTESTED
-            if comparison := compare(version, current):
-                version.difference, error = comparison
-                version.verdict = Verdict.WORSE if version.difference < -max(TOLERANCE, 2 * error) else Verdict.NO_WORSE
-            if version.verdict != Verdict.WORSE and Policy.load().paused:
-                version.verdict = Verdict.PAUSED
+            comparison = compare(version, current)
+            version.difference = comparison.gain if comparison else None
+            version.verdict = _result_of(comparison)
         version.save()
-        if version.verdict not in (Verdict.WORSE, Verdict.PAUSED):
+        if version.verdict not in (PromotionResult.WORSE, PromotionResult.PAUSED):
             _serve(version)
 
 
+def _result_of(comparison: Comparison | None) -> PromotionResult:
+    if comparison and comparison.is_clearly_worse:
+        return PromotionResult.WORSE
+    if Policy.load().paused:
+        return PromotionResult.PAUSED
+    return PromotionResult.NO_WORSE if comparison else PromotionResult.UNTESTED
+
+
 def add_transformer(
-    base_id: int, encoder: str, folder: str, before: dict[str, float], after: dict[str, float], seconds: float
+    base_id: int, *, encoder: str, folder: str, scores: dict[str, float], difference: float, seconds: float
 ) -> ModelVersion:
-    """A copy of a version, with a transformer. Later trainings are still compared with its CPU part, like for like."""
+    """Save a copy of a version, with a transformer.
+
+    The copy keeps its base's scores by decision, so later trainings are compared with its CPU part, like for like.
+    """
     with exclusively(Lock.MODELS):
         version = ModelVersion.objects.get(pk=base_id)
         replaces_base = version.current and not Policy.load().paused
@@ -63,9 +86,9 @@ def add_transformer(
         version.encoder = encoder
         version.transformer_folder = folder
         version.seconds = seconds
-        version.verdict = Verdict.TRANSFORMER
-        version.scores = after
-        version.difference = after["f1@5"] - before["f1@5"]
+        version.verdict = PromotionResult.TRANSFORMER
+        version.scores = scores
+        version.difference = difference
         version.save()
         if replaces_base:
             _serve(version)
@@ -99,10 +122,19 @@ def set_paused(paused: bool) -> None:
     Policy.objects.update_or_create(pk=1, defaults={"paused": paused})
 
 
+def record_unreadable(version: ModelVersion, reason: str) -> bool:
+    """Mark a version whose files were refused, so that the next model replaces it. False if that was known."""
+    is_news = ModelVersion.objects.filter(pk=version.pk, unreadable="").update(unreadable=reason) > 0
+    if is_news:
+        logger.error("Model %s cannot be read, and will be retrained: %s", version.pk, reason)
+    return is_news
+
+
 def prune() -> None:
-    """Keep the files of the newest versions and of the last in service. Only a training calls this, so none is being written."""
+    """Delete the files of old versions. Only a training calls this, so none is being written."""
     with exclusively(Lock.MODELS):
-        versions = ModelVersion.objects.values_list("pk", flat=True)
-        kept = [*versions[:KEPT], *versions.exclude(served_at=None).order_by("-served_at")[:2]]
-        ModelVersion.objects.exclude(pk__in=kept).update(folder="")
-    storage.keep_only("models", set(ModelVersion.objects.values_list("folder", flat=True)))
+        version_ids = ModelVersion.objects.values_list("pk", flat=True)
+        last_served = version_ids.exclude(served_at=None).order_by("-served_at")
+        kept_ids = [*version_ids[:KEPT], *last_served[:KEPT_SERVED]]
+        ModelVersion.objects.exclude(pk__in=kept_ids).update(folder="")
+    storage.keep_only(storage.MODELS, set(ModelVersion.objects.values_list("folder", flat=True)))

@@ -1,12 +1,13 @@
 """The training job."""
 
 import time
-from typing import Any
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from classifier import training as engine
+from classifier import training
+from classifier.encoder.recipe import Recipe
+from classifier.model import Model
 from classifier.training import Stage
 from verbetacao.core.errors import UserError
 from verbetacao.corpus.vocabulary import current_vocabulary
@@ -21,11 +22,11 @@ from verbetacao.learning.jobs import (
     CarryArguments,
     SuggestingArguments,
     TrainingArguments,
+    TrainingResult,
 )
 from verbetacao.learning.models import ModelVersion, Policy
-from verbetacao.learning.suggesting import categories
-from verbetacao.learning.training import doubts, promotion, schedule
-from verbetacao.learning.training.examples import training_set
+from verbetacao.learning.training import categories, doubts, promotion, schedule
+from verbetacao.learning.training.examples import TrainingSet, training_set
 
 STAGES = {
     Stage.READING: gettext_noop("Reading the decisions"),
@@ -35,42 +36,67 @@ STAGES = {
 }
 
 
-def train(run: Run, asked: TrainingArguments) -> dict[str, Any]:
+def train(run: Run, asked: TrainingArguments) -> TrainingResult:
     if asked.scheduled and not (schedule.is_due() and current_vocabulary().offered):
-        return {"skipped": True}
+        return TrainingResult(skipped=True)
     started = time.monotonic()
+    data = _read(run)
+    model = _fit(run, data)
+
+    run.progress(gettext_noop("Saving the model"), 0.9)
+    version = _store_and_score(model, data, started)
+    earlier_with_transformer = ModelVersion.objects.filter(current=True).exclude(transformer_folder="").first()
+    promotion.save_and_consider(version)
+    promotion.prune()
+
+    if version.current:
+        run.progress(gettext_noop("Learning the categories"), 0.92)
+        doubts.record(model.held_out, data)
+        building.provide(version.decisions)
+        categories.fit_and_store(version, model)
+        run.then(SUGGEST, SuggestingArguments())
+        _follow_with_a_transformer(run, earlier_with_transformer)
+    return TrainingResult(model=version.pk, verdict=version.verdict, decisions=version.decisions, scores=version.scores)
+
+
+def _read(run: Run) -> TrainingSet:
     run.progress(STAGES[Stage.READING], 0)
     data = training_set()
     if not data.labels:
         raise UserError(_("There is nothing to learn from. Import decisions that have headers, or a list of verbetes."))
-    model = engine.train(
-        data.examples, data.labels, data.listed, progress=lambda stage: run.progress(STAGES[stage], stage.value)
-    )
+    return data
 
-    run.progress(gettext_noop("Saving the model"), 0.9)
+
+def _fit(run: Run, data: TrainingSet) -> Model:
+    def progress(stage: Stage) -> None:
+        run.progress(STAGES[stage], stage.value)
+
+    return training.train(data.examples, data.labels, data.listed, progress=progress)
+
+
+def _store_and_score(model: Model, data: TrainingSet, started: float) -> ModelVersion:
+    """Write the model's files, and make its row without saving it."""
     headers = {example.id: set(example.labels) for example in data.examples}
     results = model.held_out.judge(headers)
-    version = ModelVersion(
-        folder=storage.store(model, "models"),
+    f1_by_decision = zip(results.ids.tolist(), results.f1_at_5().round(4).tolist(), strict=True)
+    return ModelVersion(
+        folder=storage.store(model, storage.MODELS),
         decisions=len(data.examples),
         verbetes=len(data.labels),
         last_change=data.last_change,
         seconds=time.monotonic() - started,
         scores=results.scores(),
         weakest=model.held_out.weakest(headers),
-        f1_by_decision=dict(zip(map(str, results.ids.tolist()), results.f1_at_5().round(4).tolist(), strict=True)),
+        f1_by_decision={str(pk): f1 for pk, f1 in f1_by_decision},
     )
-    with_transformer = ModelVersion.objects.filter(current=True).exclude(transformer_folder="").first()
-    promotion.consider(version)
-    promotion.prune()
-    if version.current:
-        run.progress(gettext_noop("Learning the categories"), 0.92)
-        doubts.record(model.held_out, data)
-        building.provide(version.decisions)
-        categories.fit(version, model)
-        run.then(SUGGEST, SuggestingArguments())
-        if run.job.queue and (recipe := Policy.load().transformer) is not None:
-            run.then(ADD_TRANSFORMER, recipe)
-        elif with_transformer:
-            (run.then if has_torch() else run.hand_over)(CARRY_TRANSFORMER, CarryArguments(with_transformer.pk))
-    return {"model": version.pk, "verdict": version.verdict, "decisions": version.decisions, "scores": version.scores}
+
+
+def _follow_with_a_transformer(run: Run, earlier: ModelVersion | None) -> None:
+    """Fine-tune a new one if the admins asked for that after every retraining, or else try the earlier one."""
+    recipe = Policy.load().transformer
+    if run.in_worker and recipe is not None:
+        run.then(ADD_TRANSFORMER, Recipe(**recipe))
+    elif earlier and has_torch():
+        run.then(CARRY_TRANSFORMER, CarryArguments(earlier.pk))
+    elif earlier:
+        run.hand_over(CARRY_TRANSFORMER, CarryArguments(earlier.pk))  # to a worker that has torch

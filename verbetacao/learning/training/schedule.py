@@ -23,12 +23,12 @@ def task() -> PeriodicTask:
 
 
 def changes_since_training() -> int | None:
-    """Decisions changed since the last training, whether or not its model went into service. None if there is none to use."""
+    """Decisions changed since the last training, even one that was not promoted. None if no model is usable."""
     current = ModelVersion.objects.filter(current=True).first()
     if not current or not current.usable:
         return None
-    last = ModelVersion.objects.values_list("last_change", flat=True)[0]
-    return Change.objects.filter(pk__gt=last).values("acordao").distinct().count()
+    last_change = ModelVersion.objects.values_list("last_change", flat=True)[0]
+    return Change.objects.filter(pk__gt=last_change).values("acordao").distinct().count()
 
 
 def is_due() -> bool:
@@ -48,10 +48,10 @@ class Schedule:
         periodic = task()
         cron = periodic.crontab
         return cls(
-            periodic.enabled,
-            time(int(cron.hour), int(cron.minute)),
-            sorted(cron.schedule.day_of_week),
-            Policy.load().min_changes,
+            enabled=periodic.enabled,
+            at=time(int(cron.hour), int(cron.minute)),
+            weekdays=sorted(cron.schedule.day_of_week),
+            min_changes=Policy.load().min_changes,
         )
 
     @transaction.atomic
@@ -61,20 +61,23 @@ class Schedule:
         periodic.crontab = CrontabSchedule.objects.create(
             minute=self.at.minute, hour=self.at.hour, day_of_week=days, timezone=settings.TIME_ZONE
         )
-        # Otherwise beat would take a time that has already passed today for a run that it missed.
         periodic.enabled = self.enabled
+        # Otherwise beat would take a time that has already passed today for a run that it missed.
         periodic.last_run_at = timezone.now()
         periodic.save()
         Policy.objects.update_or_create(pk=1, defaults={"min_changes": self.min_changes})
 
     @property
     def next_run(self) -> datetime | None:
+        if not self.enabled:
+            return None
         now = timezone.localtime()
-        times = (datetime.combine(now.date() + timedelta(ahead), self.at, now.tzinfo) for ahead in range(8))
-        return next(
-            (each for each in times if self.enabled and each > now and each.isoweekday() % 7 in self.weekdays), None
-        )
+        for days_ahead in range(8):  # up to this weekday next week
+            moment = datetime.combine(now.date() + timedelta(days_ahead), self.at, now.tzinfo)
+            if moment > now and moment.isoweekday() % 7 in self.weekdays:
+                return moment
+        return None
 
     @property
     def last_run(self) -> Job | None:
-        return Job.objects.filter(kind="train", arguments__scheduled=True).first()
+        return Job.objects.filter(kind=TRAIN.name, arguments__scheduled=True).first()

@@ -1,6 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from classifier.encoder.recipe import Recipe
 from verbetacao.core.commands import SiteCommand, add_form_arguments, form_values
 from verbetacao.jobs.running import run_here
 from verbetacao.learning.forms import TransformerForm
@@ -14,9 +15,9 @@ class Command(SiteCommand):
         add_form_arguments(parser, TransformerForm)
 
     def handle(self, **options: Any) -> None:
-        result = run_here(ADD_TRANSFORMER, form_values(TransformerForm, options)).result
-        before = result["before"]
-        after = result["after"]
+        recipe = Recipe(**form_values(TransformerForm, options))
+        result = run_here(ADD_TRANSFORMER, recipe).result
         self.stdout.write(
-            f"F1@5 on {before['decisions']} held-out decisions: {before['f1@5']:.3f} without it, {after['f1@5']:.3f} with it."
+            f"F1@5 on {result.before['decisions']} held-out decisions: "
+            f"{result.before['f1@5']:.3f} without it, {result.after['f1@5']:.3f} with it."
         )

@@ -1,5 +1,5 @@
 from argparse import ArgumentParser, BooleanOptionalAction
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +15,9 @@ from verbetacao.imports.reading.arguments import add_file_arguments, file_option
 from verbetacao.imports.reading.files import examine
 from verbetacao.imports.reading.records import Record
 from verbetacao.learning.encoder import reranking
-from verbetacao.learning.suggesting import serving
-from verbetacao.learning.suggesting.answers import line
+from verbetacao.learning.suggesting import answers, serving
+from verbetacao.learning.suggesting.engine import Engine
+from verbetacao.learning.suggesting.proposals import Proposal
 from verbetacao.learning.training.examples import document_in
 
 
@@ -34,36 +35,51 @@ class Command(SiteCommand):
 
     def handle(self, file: Path, output: Path, **options: Any) -> None:
         refuse_overwriting(file, output)
-        options["column"] += [("header", "")]
+        options["column"] += [("header", "")]  # no column is read as the header
         records = examine(file, file_options(options))
         engine = serving.engine_for_command()
-        style = Preferences.load().style
         if engine.version.knows_little:
-            self.stderr.write(
-                f"The model knows little so far: it has learned from {engine.version.decisions} decisions.", str
-            )
-        if options["transformer"] and not engine.version.transformer_folder:
-            raise UserError("The model in service has no transformer. `verbetacao add_transformer` tries one.")
-        deeply = engine.version.transformer_folder and (
-            reranking.has_gpu() if options["transformer"] is None else options["transformer"]
-        )
-        propose = partial(reranking.propose, engine) if deeply else engine.propose
+            self.note(f"The model knows little so far: it has learned from {engine.version.decisions} decisions.")
+        with_transformer = _uses_transformer(engine, asked=options["transformer"])
+        style = Preferences.load().style
 
         written = 0
         progress = tqdm(records, total=records.rows, disable=None, leave=False, unit=" decisions")
         with replacing(output) as out:
             # Reading, the engine and writing each have a batch in hand.
-            read = in_thread(batched(filter(self.usable, progress)))
-            for batch, proposals in in_thread((batch, propose(list(map(document_in, batch)))) for batch in read):
+            batches = in_thread(batched(self.without_rejected(progress)))
+            for batch, proposals in in_thread(_with_proposals(batches, engine, with_transformer)):
                 for record, proposal in zip(batch, proposals, strict=True):
-                    answer = {"id": record.fields.get("source_id", str(record.line))} | line(engine, proposal, style)
+                    record_id = record.fields.get("source_id", str(record.line))
+                    answer = {"id": record_id, **answers.as_json(engine, proposal, style)}
                     out.write(orjson.dumps(answer, option=orjson.OPT_APPEND_NEWLINE))
                 written += len(batch)
             if not written:
                 raise UserError("No row has an ementa to suggest for.")
-        self.stdout.write(f"Suggested for {written} decisions in {output}{', with the transformer' if deeply else ''}.")
+        how = ", with the transformer" if with_transformer else ""
+        self.stdout.write(f"Suggested for {written} decisions in {output}{how}.")
 
-    def usable(self, record: Record) -> bool:
-        if record.rejection:
-            self.stderr.write(f"line {record.line}: rejected: {record.rejection}", str)
-        return not record.rejection
+    def without_rejected(self, records: Iterable[Record]) -> Iterator[Record]:
+        for record in records:
+            if record.rejection:
+                self.note(f"line {record.line}: rejected: {record.rejection}")
+            else:
+                yield record
+
+
+def _uses_transformer(engine: Engine, asked: bool | None) -> bool:
+    has_transformer = bool(engine.version.transformer_folder)
+    if asked and not has_transformer:
+        raise UserError("The model in service has no transformer. `verbetacao add_transformer` tries one.")
+    if asked is None:
+        return has_transformer and reranking.has_gpu()
+    return asked
+
+
+def _with_proposals(
+    batches: Iterable[Sequence[Record]], engine: Engine, with_transformer: bool
+) -> Iterator[tuple[Sequence[Record], list[Proposal]]]:
+    for batch in batches:
+        documents = [document_in(record) for record in batch]
+        proposals = reranking.propose(engine, documents) if with_transformer else engine.propose(documents)
+        yield batch, proposals

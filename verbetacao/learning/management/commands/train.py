@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, cast
 
 from verbetacao.core.commands import SiteCommand
 from verbetacao.jobs.running import run_here
@@ -10,7 +10,8 @@ class Command(SiteCommand):
     help = "Train a model on the approved decisions, score it, and put it in service unless it is clearly worse."
 
     def handle(self, **options: Any) -> None:
-        version = ModelVersion.objects.get(pk=run_here(TRAIN, TrainingArguments()).result["model"])
+        result = run_here(TRAIN, TrainingArguments()).result
+        version = ModelVersion.objects.get(pk=cast(int, result.model))  # only a scheduled training is ever skipped
         self.stdout.write(
             f"{version}: {version.decisions} decisions, {version.verbetes} verbetes, {version.seconds:.1f} s."
         )
