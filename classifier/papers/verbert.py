@@ -20,9 +20,10 @@ from classifier.matrices import Array
 from classifier.metrics import baseline, measures
 from classifier.records import Example
 from classifier.training import train
-from ontology.hierarchy.adjustment import Parameters, adjust
+from ontology.hierarchy.adjustment import adjust
 from ontology.hierarchy.concepts import WordLists
 from ontology.hierarchy.occurrences import Occurrences, incidence
+from ontology.hierarchy.parameters import Parameters
 from ontology.text.folding import fold
 
 if TYPE_CHECKING:

@@ -2,33 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from enum import StrEnum
-from typing import Any
+from typing import NamedTuple
 
-from ontology.hierarchy import clustering
-from ontology.hierarchy.clustering import Array, Method, Quality
+from ontology.arrays import Array
+from ontology.hierarchy import clustering, layout
+from ontology.hierarchy.clustering import Method, Quality
 from ontology.hierarchy.concepts import WordLists
 from ontology.hierarchy.occurrences import Occurrences, association
-from ontology.hierarchy.tree import Category, Concept, Tree
+from ontology.hierarchy.parameters import Parameters, SettledParameters, min_occurrences, parent_lift, settle
+from ontology.hierarchy.tree import Concept, Tree
 
-PAPER_DECISIONS = 24_000
-MOST_ROOTS = 2000
-ROOTS_A_CATEGORY = 2.5  # the least that a scaled threshold leaves
-
-
-class Variant(StrEnum):
-    STANDARD = "standard"
-    DATASET_1 = "dataset-1"
-    DATASET_2 = "dataset-2"
-
-
-# A variant's grouping threshold at the paper's size, and its other parameters.
-_PAPER = {"method": Method.PAPER.value, "dimensions": 50, "parent_lift": 0.0}
-VARIANTS: dict[str, tuple[int, dict[str, Any]]] = {
-    Variant.STANDARD: (70, {"method": Method.WARD.value, "dimensions": 25, "parent_lift": 3.0, "keep_others": False}),
-    Variant.DATASET_1: (70, _PAPER | {"keep_others": True}),
-    Variant.DATASET_2: (1000, _PAPER | {"keep_others": False}),
-}
+MOST_ROOTS = 2000  # that are clustered
+OTHERS = "Outros"
+COMPARED = [(method, dimensions) for method in Method for dimensions in (10, 25, 50, 100)]
 
 
 class TooLittleError(ValueError):
@@ -36,110 +22,128 @@ class TooLittleError(ValueError):
 
 
 @dataclass(frozen=True)
-class Parameters:
-    """What is None follows from the variant and the archive's size."""
-
-    variant: str = Variant.STANDARD.value
-    method: str | None = None
-    categories: int | None = None
-    min_occurrences: int | None = None
-    grouping_threshold: int | None = None
-    keep_others: bool | None = None
-    parent_share: float = 0.5
-    parent_lift: float | None = None  # how many times likelier the parent must be with the child than at large
-    dimensions: int | None = None
-    restarts: int = 100
-    seed: int = 0
-
-
-@dataclass(frozen=True)
 class Adjustment:
     tree: Tree
-    parameters: Parameters  # as they were settled
+    parameters: SettledParameters
+    quality: Quality
+
+
+class Trial(NamedTuple):
+    method: Method
+    dimensions: int
     quality: Quality
 
 
 @dataclass(frozen=True)
 class _Forest:
+    """The concepts with their parents, before there are any categories."""
+
     concepts: dict[str, Concept]
-    clustered: list[int]  # the frequent roots' columns
-    categories: int
-    parameters: Parameters
+    frequent_roots: list[int]  # their columns in the occurrences
+    parameters: SettledParameters
 
 
-def _forest(found: Occurrences, asked: Parameters) -> _Forest:
-    scaled, usual = VARIANTS[asked.variant]
-    asked = replace(asked, **{name: value for name, value in usual.items() if getattr(asked, name) is None})
-    decisions = found.matrix.shape[0]
-    counts = found.matrix.sum(0).astype(int)
-    least = asked.min_occurrences or (2 if decisions < 2000 else max(5, decisions // 10_000))
-    kept = int((counts >= least).sum())
-    concepts = {found.keys[each]: Concept(found.words[each], int(counts[each])) for each in range(kept)}
-    together = (found.matrix[:, :kept].T @ found.matrix[:, :kept]).tocsr()
-    for child in range(kept):
-        row = slice(together.indptr[child], together.indptr[child + 1])
-        # Only an earlier, and so more frequent, concept can be a parent. That rules out cycles.
-        earlier = together.indices[row] < child
-        earlier &= (
-            together.data[row] / counts[child] >= (asked.parent_lift or 0) * counts[together.indices[row]] / decisions
-        )
-        others = together.indices[row][earlier]
-        shared = together.data[row][earlier]
-        if shared.max(initial=0) > asked.parent_share * counts[child]:
-            concepts[found.keys[child]].parent = found.keys[others[shared == shared.max()].min()]
-
-    roots = [each for each in range(kept) if concepts[found.keys[each]].parent is None]
-    categories = asked.categories or max(2, min(25, round(decisions**0.5 / 1.5), len(roots) // 2))
-    enough = counts[roots[: int(ROOTS_A_CATEGORY * categories)][-1]] if roots else 1
-    threshold = asked.grouping_threshold or max(least, min(round(scaled * decisions / PAPER_DECISIONS), int(enough)))
-    clustered = [each for each in roots if counts[each] >= threshold][:MOST_ROOTS]
-    if len(clustered) < 2:
-        raise TooLittleError
-    settled = replace(
-        asked,
-        categories=categories,
-        min_occurrences=least,
-        grouping_threshold=threshold,
-    )
-    return _Forest(concepts, clustered, categories, settled)
+@dataclass(frozen=True)
+class _Clusters:
+    points: Array  # (frequent roots, dimensions)
+    groups: Array  # each frequent root's cluster
+    quality: Quality
 
 
-def _clusters(found: Occurrences, forest: _Forest, method: Method, dimensions: int) -> tuple[Array, Array, Quality]:
-    asked = forest.parameters
-    roots = found.matrix[:, forest.clustered]
-    points = clustering.vectors(roots, dimensions, asked.seed)
-    groups = clustering.cluster(points, forest.categories, method, asked.restarts, asked.seed)
-    return points, groups, clustering.quality(points, groups, association(roots), method)
-
-
-def adjust(found: Occurrences, lists: WordLists, asked: Parameters) -> Adjustment:
-    """`found` must have been counted with `lists`."""
-    forest = _forest(found, asked)
-    points, groups, quality = _clusters(
-        found, forest, Method(str(forest.parameters.method)), forest.parameters.dimensions or 1
-    )
+def adjust(occurrences: Occurrences, lists: WordLists, asked: Parameters) -> Adjustment:
+    """`occurrences` must have been counted with `lists`."""
+    forest = _forest(occurrences, asked)
+    clusters = _cluster(occurrences, forest.frequent_roots, forest.parameters)
     tree = Tree(forest.concepts, lists=lists)
-    roots = [found.keys[each] for each in forest.clustered]
-    for group in dict.fromkeys(groups.tolist()):
-        members = [key for key, its_group in zip(roots, groups, strict=True) if its_group == group]
-        category = tree.create(tree.name_from(members), named=False)
-        for key in members:
-            tree.concepts[key].category = category
-    for key, (x, y) in zip(roots, clustering.flatten(points, groups).round(3).tolist(), strict=True):
-        tree.concepts[key].point = (x, y)
-    if forest.parameters.keep_others and (rare := tree.roots(None)):
-        others = tree.create("", named=False)
-        tree.categories[others] = Category("Outros", others=True)
-        for key in rare:
-            tree.concepts[key].category = others
-    return Adjustment(tree, forest.parameters, quality)
+    root_keys = [occurrences.keys[column] for column in forest.frequent_roots]
+    _add_categories(tree, root_keys, clusters.groups.tolist())
+    _add_map_points(tree, root_keys, clusters)
+    if forest.parameters.keep_others:
+        _add_others(tree)
+    return Adjustment(tree, forest.parameters, clusters.quality)
 
 
-COMPARED = [(method, dimensions) for method in Method for dimensions in (10, 25, 50, 100)]
-
-
-def compare(found: Occurrences, asked: Parameters) -> Iterator[tuple[Method, int, Quality]]:
+def compare(occurrences: Occurrences, asked: Parameters) -> Iterator[Trial]:
     """The comparison of methods and sizes by which the paper chose its own."""
-    forest = _forest(found, asked)
+    forest = _forest(occurrences, asked)
     for method, dimensions in COMPARED:
-        yield method, dimensions, _clusters(found, forest, method, dimensions)[2]
+        parameters = replace(forest.parameters, method=method, dimensions=dimensions)
+        clusters = _cluster(occurrences, forest.frequent_roots, parameters)
+        yield Trial(method, dimensions, clusters.quality)
+
+
+def _forest(occurrences: Occurrences, asked: Parameters) -> _Forest:
+    decisions = occurrences.matrix.shape[0]
+    all_counts = occurrences.matrix.sum(0).astype(int)
+    # The columns are commonest first, so these are the first of them.
+    counts = all_counts[all_counts >= min_occurrences(asked, decisions)]
+    parents = _parents(occurrences, counts, asked.parent_share, parent_lift(asked))
+
+    concepts = {}
+    for column, parent in enumerate(parents):
+        parent_key = None if parent is None else occurrences.keys[parent]
+        concepts[occurrences.keys[column]] = Concept(occurrences.words[column], int(counts[column]), parent_key)
+
+    roots = [column for column, parent in enumerate(parents) if parent is None]
+    parameters = settle(asked, decisions, counts[roots].tolist())
+    frequent_roots = [column for column in roots if counts[column] >= parameters.grouping_threshold]
+    if len(frequent_roots) < 2:
+        raise TooLittleError
+    return _Forest(concepts, frequent_roots[:MOST_ROOTS], parameters)
+
+
+def _parents(occurrences: Occurrences, counts: Array, least_share: float, least_lift: float) -> list[int | None]:
+    """For each counted column, the column that it occurs with most, if that is often enough to be its parent."""
+    decisions = occurrences.matrix.shape[0]
+    counted = occurrences.matrix[:, : len(counts)]
+    together = (counted.T @ counted).tocsr()
+    parents: list[int | None] = []
+    for child, child_count in enumerate(counts):
+        row = slice(together.indptr[child], together.indptr[child + 1])
+        others = together.indices[row]
+        shared = together.data[row]
+        # Only an earlier, and so more frequent, concept can be a parent. That rules out cycles.
+        is_earlier = others < child
+        is_likelier = shared / child_count >= least_lift * counts[others] / decisions
+        eligible = is_earlier & is_likelier
+        most_shared = shared[eligible].max(initial=0)
+        if most_shared > least_share * child_count:
+            best = others[eligible & (shared == most_shared)]
+            parents.append(int(best.min()))
+        else:
+            parents.append(None)
+    return parents
+
+
+def _cluster(occurrences: Occurrences, roots: list[int], parameters: SettledParameters) -> _Clusters:
+    by_root = occurrences.matrix[:, roots]
+    points = clustering.vectors(by_root, parameters.dimensions, parameters.seed)
+    groups = clustering.cluster(points, parameters.categories, parameters.method, parameters.restarts, parameters.seed)
+    quality = clustering.quality(points, groups, association(by_root), parameters.method)
+    return _Clusters(points, groups, quality)
+
+
+def _add_categories(tree: Tree, root_keys: list[str], groups: list[int]) -> None:
+    members: dict[int, list[str]] = {}
+    for key, group in zip(root_keys, groups, strict=True):
+        members.setdefault(group, []).append(key)
+    for keys in members.values():
+        category_id = tree.create(tree.name_from(keys), named=False)
+        for key in keys:
+            tree.concepts[key].category = category_id
+
+
+def _add_map_points(tree: Tree, root_keys: list[str], clusters: _Clusters) -> None:
+    positions = layout.map_positions(clusters.points, clusters.groups).round(3)
+    for key, (x, y) in zip(root_keys, positions.tolist(), strict=True):
+        tree.concepts[key].point = (x, y)
+
+
+def _add_others(tree: Tree) -> None:
+    rare_roots = tree.roots(None)
+    if not rare_roots:
+        return
+    category_id = tree.create(OTHERS, named=False)
+    tree.categories[category_id].others = True
+    for key in rare_roots:
+        tree.concepts[key].category = category_id

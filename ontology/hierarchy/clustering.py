@@ -9,6 +9,8 @@ from scipy.sparse import csr_array
 
 from ontology.arrays import Array
 
+TINY = 1e-9  # stands in for zero in a divisor
+
 
 class Method(StrEnum):
     WARD = "ward"  # Ward's agglomeration of the vectors' directions
@@ -20,7 +22,7 @@ class Method(StrEnum):
 class Quality:
     cohesion: float  # the mean association of a root with the others in its category
     balance: float  # the entropy of the categories' sizes in roots, as a share of the most possible
-    silhouette: float
+    silhouette: float  # from -1 to 1: how much nearer a root is to its own category than to the next
     singles: int  # categories with one root
     largest: int  # roots in the largest
 
@@ -32,76 +34,59 @@ def vectors(occurrences: csr_array, dimensions: int, seed: int) -> Array:
 
     weighted = TfidfTransformer().fit_transform(occurrences.T.tocsr())
     # The roots' Gram matrix has the same singular vectors, and its size does not grow with the archive.
-    left, squares, _ = randomized_svd(
-        weighted @ weighted.T, min(dimensions, weighted.shape[0]), n_iter=12, random_state=seed
-    )
-    return left * np.sqrt(squares)
+    gram = weighted @ weighted.T
+    components = min(dimensions, gram.shape[0])
+    left, squared_strengths, _ = randomized_svd(gram, components, n_iter=12, random_state=seed)
+    return left * np.sqrt(squared_strengths)
 
 
-def _space(points: Array, method: Method) -> Array:
-    return (
-        points if method == Method.PAPER else points / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-9)
-    )
+def directions(points: Array) -> Array:
+    """Each row scaled to length one, so that only where it points counts."""
+    lengths = np.linalg.norm(points, axis=1, keepdims=True)
+    return points / np.maximum(lengths, TINY)
+
+
+def _as_method_sees(points: Array, method: Method) -> Array:
+    return points if method == Method.PAPER else directions(points)
 
 
 def cluster(points: Array, count: int, method: Method, restarts: int, seed: int) -> Array:
+    """Each point's cluster, of at most `count`."""
     from sklearn.cluster import AgglomerativeClustering, KMeans
     from sklearn.exceptions import ConvergenceWarning
     from threadpoolctl import threadpool_limits
 
     if count >= len(points):
         return np.arange(len(points))
-    model = (
-        AgglomerativeClustering(count) if method == Method.WARD else KMeans(count, n_init=restarts, random_state=seed)
-    )
+    if method == Method.WARD:
+        model = AgglomerativeClustering(count)
+    else:
+        model = KMeans(count, n_init=restarts, random_state=seed)
     # Identical roots can leave fewer clusters than were asked for, which is as it should be.
     with threadpool_limits(1), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        return model.fit_predict(_space(points, method))
+        return model.fit_predict(_as_method_sees(points, method))
 
 
 def cohesions(association: Array, groups: Array) -> Array:
-    """For each root. One that is alone has none."""
-    same = groups[:, None] == groups
-    return (association * same).sum(1) / np.maximum(same.sum(1) - 1, 1)
+    """Each root's mean association with the others in its group. It is zero for a root that is alone."""
+    same_group = groups[:, None] == groups
+    others = same_group.sum(1) - 1
+    return (association * same_group).sum(1) / np.maximum(others, 1)
 
 
 def quality(points: Array, groups: Array, association: Array, method: Method) -> Quality:
     from sklearn.metrics import silhouette_score
 
-    sizes = np.unique(groups, return_counts=True)[1]
+    _, sizes = np.unique(groups, return_counts=True)
     shares = sizes / sizes.sum()
+    entropy = -(shares * np.log(shares)).sum()
+    most_entropy = np.log(max(len(sizes), 2))
+    has_silhouette = 1 < len(sizes) < len(groups)
+    silhouette = silhouette_score(_as_method_sees(points, method), groups) if has_silhouette else 0.0
     return Quality(
-        float(cohesions(association, groups).mean()),
-        float(-(shares * np.log(shares)).sum() / np.log(max(len(sizes), 2))),
-        float(silhouette_score(_space(points, method), groups)) if 1 < len(sizes) < len(groups) else 0.0,
-        int((sizes == 1).sum()),
-        int(sizes.max()),
+        cohesion=float(cohesions(association, groups).mean()),
+        balance=float(entropy / most_entropy),
+        silhouette=float(silhouette),
+        singles=int((sizes == 1).sum()),
+        largest=int(sizes.max()),
     )
-
-
-def flatten(points: Array, groups: Array) -> Array:
-    """(roots, 2) for a map: categories that are alike lie near each other, with their roots around them."""
-    points = _space(points, Method.SPHERICAL)
-    names, member = np.unique(groups, return_inverse=True)
-    centres = _space(np.stack([points[member == each].mean(0) for each in range(len(names))]), Method.SPHERICAL)
-    places = _plane(centres)
-    places /= max(np.abs(places).max(), 1e-9)
-    room = 1.7 / np.sqrt(len(names))
-    # The principal plane heaps most categories in the middle, so push apart those that overlap.
-    places += 0.01 * np.random.default_rng(0).standard_normal(places.shape)
-    for _ in range(200):
-        offsets = places[:, None] - places
-        distances = np.linalg.norm(offsets, axis=2, keepdims=True) + 1e-9
-        places += 0.3 * (offsets / distances * np.maximum(room - distances, 0)).sum(1)
-    flat = places[member]
-    for each in range(len(names)):
-        # A sunflower's spiral, with the commonest root in the middle.
-        turn = np.arange((member == each).sum())
-        radius = 0.38 * room * np.sqrt(turn / max(np.bincount(member).max() - 1, 1))
-        flat[member == each] += np.stack([radius * np.cos(2.4 * turn), radius * np.sin(2.4 * turn)], 1)
-    return flat
-
-
-def _plane(points: Array) -> Array:
-    left, strengths, _ = np.linalg.svd(points - points.mean(0), full_matrices=False)
-    return np.pad(left * strengths, ((0, 0), (0, 2)))[:, :2]

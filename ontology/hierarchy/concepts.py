@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
+from typing import TypeAlias
 
 from ontology.text import rslp
 from ontology.text.folding import fold, words
@@ -45,84 +46,113 @@ _VOWEL = re.compile("[aeiou]")
 _WORD = re.compile(r"[^\W_]+")
 
 
+LONGEST_ACRONYM = 5  # letters
+
+Phrase: TypeAlias = tuple[str, ...]  # folded words, in a row
+
+
 def may_be_acronym(word: str) -> bool:
-    return word.isupper() and len(word) <= 5
+    return word.isupper() and len(word) <= LONGEST_ACRONYM
 
 
-def _lines(text: str) -> tuple[str, ...]:
-    return tuple(" ".join(line.split()) for line in text.split(";"))
+def _entries(text: str) -> tuple[str, ...]:
+    return tuple(" ".join(entry.split()) for entry in text.split(";"))
+
+
+def _default_stop_words() -> tuple[str, ...]:
+    listed = [*sorted(FUNCTION_WORDS), *_STOP_WORDS.split(), *_PLACES.split()]
+    return tuple(word.replace("-", " ") for word in listed)
 
 
 @dataclass(frozen=True)
 class WordLists:
     """What admins edit. Case, accents and a plural's s do not matter."""
 
-    stop_words: tuple[str, ...] = tuple(
-        word.replace("-", " ") for word in sorted(FUNCTION_WORDS) + (_STOP_WORDS + _PLACES).split()
-    )
-    expressions: tuple[str, ...] = _lines(_EXPRESSIONS)  # each is one concept
+    stop_words: tuple[str, ...] = _default_stop_words()
+    expressions: tuple[str, ...] = _entries(_EXPRESSIONS)  # each is one concept
     apart: tuple[str, ...] = tuple(_APART.split())  # each keeps a concept of its own
-    together: tuple[str, ...] = _lines(_TOGETHER)  # the words of a line are one concept
-
-    @cached_property
-    def _special(self) -> dict[tuple[str, ...], str]:
-        """Runs of words and their concept, which is empty for a stop word."""
-        special = {_run(word): f"={_singular(fold(word))}" for word in self.apart}
-        for line in filter(None, map(words, self.together)):
-            special |= {_run(word): special.get(_run(line[0]), _stem(line[0])) for word in line}
-        special |= {_run(expression): " ".join(_run(expression)) for expression in self.expressions}
-        return {run: concept for run, concept in special.items() if run}
-
-    @cached_property
-    def _stops(self) -> set[tuple[str, ...]]:
-        return {tuple(words(each)) for each in self.stop_words}
-
-    @cached_property
-    def _longest(self) -> int:
-        return max(map(len, [*self._special, *self._stops]), default=1)
-
-    @cached_property
-    def _known(self) -> dict[str, dict[str, str]]:
-        return _splits(self)
+    together: tuple[str, ...] = _entries(_TOGETHER)  # the words of a line are one concept
 
     def concepts(self, label: str) -> dict[str, str]:
-        """The label's concepts, each with the words that stand for it there."""
-        if label not in self._known:
-            self._known[label] = self._split(label)
-        return self._known[label]
+        """The keys of the label's concepts, each with the words that stand for it there."""
+        if label not in self._concepts_by_label:
+            self._concepts_by_label[label] = self._find_concepts(label)
+        return self._concepts_by_label[label]
 
-    def _split(self, label: str) -> dict[str, str]:
-        typed = [(piece, word) for piece in _WORD.finditer(label) for word in _words(piece[0])]
-        folded = tuple(word for _, word in typed)
+    def _find_concepts(self, label: str) -> dict[str, str]:
+        # Folding can make several words of one, so each folded word keeps the span that it came from.
+        located = [(span, word) for span in _WORD.finditer(label) for word in _cached_words(span[0])]
+        spans = [span for span, _ in located]
+        folded = tuple(word for _, word in located)
         singular = tuple(map(_singular, folded))
         found = {}
-        at = 0
-        while at < len(folded):
-            end = at + 1
-            concept = _stem(folded[at])
-            for longer in range(min(at + self._longest, len(folded)), at, -1):
-                if folded[at:longer] in self._stops or singular[at:longer] in self._special:
-                    end = longer
-                    concept = "" if folded[at:longer] in self._stops else self._special[singular[at:longer]]
-                    break
-            if concept:
-                written = label[typed[at][0].start() : typed[end - 1][0].end()]
-                stands_out = not label.isupper() or not _VOWEL.search(fold(written))
-                found[concept] = written if may_be_acronym(written) and stands_out else written.lower()
-            at = end
+        start = 0
+        while start < len(folded):
+            key, end = self._concept_at(folded, singular, start)
+            if key:
+                written = label[spans[start].start() : spans[end - 1].end()]
+                found[key] = written if _is_acronym(written, label) else written.lower()
+            start = end
         return found
 
+    def _concept_at(self, folded: Phrase, singular: Phrase, start: int) -> tuple[str, int]:
+        """The key of the concept that starts at this word, empty if none does, and where its words end.
 
-_words = lru_cache(maxsize=200_000)(words)
+        The longest listed phrase wins. A word that is in no list stands for its stem.
+        """
+        furthest = min(start + self._longest_phrase, len(folded))
+        for end in range(furthest, start, -1):
+            if folded[start:end] in self._stop_phrases:
+                return "", end
+            if singular[start:end] in self._listed_keys:
+                return self._listed_keys[singular[start:end]], end
+        return _stem(folded[start]), start + 1
+
+    @cached_property
+    def _listed_keys(self) -> dict[Phrase, str]:
+        """The concept's key for each listed phrase, in the singular."""
+        # The equals sign keeps such a key apart from a stem that is spelled the same.
+        keys = {_singular_phrase(word): f"={_singular(fold(word))}" for word in self.apart}
+        for line in self.together:
+            if line_words := words(line):
+                first = line_words[0]
+                shared_key = keys.get(_singular_phrase(first), _stem(first))
+                keys |= dict.fromkeys(map(_singular_phrase, line_words), shared_key)
+        for phrase in map(_singular_phrase, self.expressions):
+            keys[phrase] = " ".join(phrase)
+        keys.pop((), None)
+        return keys
+
+    @cached_property
+    def _stop_phrases(self) -> set[Phrase]:
+        return {tuple(words(line)) for line in self.stop_words}
+
+    @cached_property
+    def _longest_phrase(self) -> int:
+        return max(map(len, [*self._listed_keys, *self._stop_phrases]), default=1)
+
+    @cached_property
+    def _concepts_by_label(self) -> dict[str, dict[str, str]]:
+        return _shared_cache(self)
+
+
+_cached_words = lru_cache(maxsize=200_000)(words)
 
 
 @lru_cache(maxsize=3)
-def _splits(lists: WordLists) -> dict[str, dict[str, str]]:
-    """Shared by equal lists, as those of one hierarchy's versions are."""
+def _shared_cache(lists: WordLists) -> dict[str, dict[str, str]]:
+    """One for all lists that are equal, as those of one hierarchy's versions are."""
     return {}
 
 
-def _run(text: str) -> tuple[str, ...]:
+def _is_acronym(written: str, label: str) -> bool:
+    """In a label that is all in upper case, only a word without vowels is taken for one."""
+    if not may_be_acronym(written):
+        return False
+    return not label.isupper() or not _VOWEL.search(fold(written))
+
+
+def _singular_phrase(text: str) -> Phrase:
     return tuple(map(_singular, words(text)))
 
 
@@ -136,4 +166,5 @@ def _stem(word: str) -> str:
     """Empty for a number, a Roman numeral or a single letter."""
     if len(word) < 2 or not word.isalpha() or _ROMAN.fullmatch(word):
         return ""
-    return fold(rslp.stem(_ACCENTED.sub(lambda ending: _ACCENTS[ending[1]], respelled(word))))
+    accented = _ACCENTED.sub(lambda ending: _ACCENTS[ending[1]], respelled(word))
+    return fold(rslp.stem(accented))

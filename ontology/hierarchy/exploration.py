@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import combinations, pairwise
+from itertools import chain, combinations, pairwise
 
 import numpy as np
 
@@ -23,32 +23,48 @@ class Exploration:
     order: Histogram  # how often a pair of verbetes is in its usual order, in percent
 
 
-def _histogram(values: Sequence[float], edges: Sequence[int], closed: bool = False) -> Histogram:
-    """Bins from each edge to the next. The last has no end, unless `closed`."""
-    counts = np.histogram(values, [*edges, np.inf])[0].tolist()
-    names = [str(low) if high == low + 1 else f"{low}–{high - 1}" for low, high in pairwise(edges)]
-    return dict(zip([*names, str(edges[-1]) if closed else f"{edges[-1]}+"], counts, strict=True))
-
-
 def explore(decisions: Sequence[tuple[str, Sequence[str]]], uses: Iterable[int]) -> Exploration:
     """From (ementa, labels in order) of some decisions, and from every verbete's count of headers."""
-    texts = [f" {fold(text)} " for text, _ in decisions]
+    # With a space at each end, `in` finds whole words only.
+    texts = [f" {fold(ementa)} " for ementa, _ in decisions]
     headers = [labels for _, labels in decisions]
-    phrases = {label: f" {fold(label)} " for label in {label for labels in headers for label in labels}}
-    present = [
-        100 * sum(phrases[label] in text for label in labels) / len(labels)
-        for text, labels in zip(texts, headers, strict=True)
-    ]
-    before = Counter(pair for labels in headers for pair in combinations(labels, 2))
-    orders = [
-        100 * count / (count + before[second, first])
-        for (first, second), count in before.items()
-        if count + before[second, first] >= MIN_PAIR and (count, first) > (before[second, first], second)
-    ]
+    lengths = [text.count(" ") - 1 for text in texts]
+    sizes = [len(labels) for labels in headers]
     return Exploration(
-        _histogram([text.count(" ") - 1 for text in texts], [0, 25, 50, 75, 100, 125, 150, 200, 300, 500]),
-        _histogram(list(map(len, headers)), range(1, 16)),
-        _histogram(present, range(0, 101, 20), closed=True),
-        _histogram(list(uses), [1, 2, 3, 5, 10, 20, 50, 100, 500]),
-        _histogram(orders, range(50, 101, 10), closed=True),
+        lengths=_histogram(lengths, [0, 25, 50, 75, 100, 125, 150, 200, 300, 500]),
+        sizes=_histogram(sizes, range(1, 16)),
+        presence=_histogram(_percent_present(texts, headers), range(0, 101, 20), closed=True),
+        frequencies=_histogram(list(uses), [1, 2, 3, 5, 10, 20, 50, 100, 500]),
+        order=_histogram(_percent_in_usual_order(headers), range(50, 101, 10), closed=True),
     )
+
+
+def _percent_present(texts: Sequence[str], headers: Sequence[Sequence[str]]) -> list[float]:
+    """For each header, how much of it is in its text, word for word."""
+    phrases = {label: f" {fold(label)} " for label in set(chain.from_iterable(headers))}
+    percents = []
+    for text, labels in zip(texts, headers, strict=True):
+        present = sum(phrases[label] in text for label in labels)
+        percents.append(100 * present / len(labels))
+    return percents
+
+
+def _percent_in_usual_order(headers: Sequence[Sequence[str]]) -> list[float]:
+    """For each pair of verbetes that is common enough, how often it is in the commoner of its two orders."""
+    counts = Counter(pair for labels in headers for pair in combinations(labels, 2))
+    percents = []
+    for (first, second), in_order in counts.items():
+        reversed_order = counts[second, first]
+        total = in_order + reversed_order
+        # The labels break a tie, so that the pair is counted once.
+        if total >= MIN_PAIR and (in_order, first) > (reversed_order, second):
+            percents.append(100 * in_order / total)
+    return percents
+
+
+def _histogram(values: Sequence[float], edges: Sequence[int], closed: bool = False) -> Histogram:
+    """Bins from each edge to the next. The last has no end, unless `closed`."""
+    counts, _ = np.histogram(values, [*edges, np.inf])
+    names = [str(low) if high == low + 1 else f"{low}–{high - 1}" for low, high in pairwise(edges)]
+    names.append(str(edges[-1]) if closed else f"{edges[-1]}+")
+    return dict(zip(names, counts.tolist(), strict=True))

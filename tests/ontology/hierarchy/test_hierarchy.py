@@ -5,10 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ontology.headers.grammar import parse
-from ontology.hierarchy.adjustment import Parameters, TooLittleError, adjust
+from ontology.hierarchy.adjustment import TooLittleError, adjust
 from ontology.hierarchy.concepts import WordLists
 from ontology.hierarchy.exploration import explore
 from ontology.hierarchy.occurrences import Occurrences
+from ontology.hierarchy.parameters import Parameters
 from ontology.hierarchy.succession import inherit
 from ontology.hierarchy.tree import CycleError, Tree
 from ontology.text import rslp
