@@ -10,16 +10,16 @@ from functools import partial
 from itertools import product
 from pathlib import Path
 from statistics import fmean, stdev
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
 from classifier.categories import categorise
 from classifier.encoder.recipe import DEFAULT_ENCODER, PRESETS, Recipe
-from classifier.matrices import Array
 from classifier.metrics import baseline, measures
 from classifier.records import Example
 from classifier.training import train
+from ontology.arrays import Array
 from ontology.hierarchy.adjustment import adjust
 from ontology.hierarchy.concepts import WordLists
 from ontology.hierarchy.occurrences import Occurrences, incidence
@@ -29,17 +29,16 @@ from ontology.text.folding import fold
 if TYPE_CHECKING:
     from classifier.encoder.fitting import History
 
-PAPER_GRID: dict[str, Any] = {
-    "datasets": ("dataset-1", "dataset-2"),
-    "encoders": tuple(PRESETS),
-    "learning_rates": (2e-5, 4e-5, 5e-5, 1e-4, 5e-4, 1e-3, 5e-3, 1e-2),
-    "lengths": (52, 68, 131, 200),
-}
+Row = dict[str, Any]  # of a table of results, by column name
+
+# A row's `system` is an encoder's name, or one of these.
 BASELINE = "baseline"
 ENGINE = "engine"
+
 SETTINGS = ("dataset", "system", "learning_rate", "length", "threshold")
-MEASURES = tuple(measures(np.ones((1, 1), bool), np.ones((1, 1), bool)))
-Row = dict[str, Any]
+MEASURES = tuple(measures(np.ones((1, 1), bool), np.ones((1, 1), bool)))  # their names
+TRAINING_PERCENT = 72
+VALIDATION_PERCENT = 8
 
 
 class TooSmallError(ValueError):
@@ -62,46 +61,71 @@ class Grid:
         return self.seeds * len(self.datasets) * len(self.encoders) * len(self.learning_rates) * len(self.lengths)
 
 
-def split(examples: Sequence[Example], seed: int) -> list[list[Example]]:
-    """Training, validation and test, at 72, 8 and 20 percent. Equal texts fall together."""
-    parts: list[list[Example]] = [[], [], []]
+PAPER_GRID = Grid(
+    datasets=("dataset-1", "dataset-2"),
+    encoders=tuple(PRESETS),
+    learning_rates=(2e-5, 4e-5, 5e-5, 1e-4, 5e-4, 1e-3, 5e-3, 1e-2),
+    lengths=(52, 68, 131, 200),
+)
+
+
+class Split(NamedTuple):
+    training: list[Example]
+    validation: list[Example]
+    test: list[Example]
+
+
+def split(examples: Sequence[Example], seed: int) -> Split:
+    """At 72, 8 and 20 percent. Equal texts fall together."""
+    parts = Split([], [], [])
     for example in examples:
-        place = int.from_bytes(hashlib.sha256(f"{seed} {fold(example.document.text)}".encode()).digest()[:4]) % 100
-        parts[(place >= 72) + (place >= 80)].append(example)
+        digest = hashlib.sha256(f"{seed} {fold(example.document.text)}".encode()).digest()
+        percentile = int.from_bytes(digest[:4]) % 100
+        if percentile < TRAINING_PERCENT:
+            parts.training.append(example)
+        elif percentile < TRAINING_PERCENT + VALIDATION_PERCENT:
+            parts.validation.append(example)
+        else:
+            parts.test.append(example)
     return parts
 
 
 @dataclass(frozen=True)
+class Part:
+    examples: list[Example]
+    truth: Array  # (examples, categories)
+
+    @property
+    def texts(self) -> list[str]:
+        return [example.document.text for example in self.examples]
+
+
+@dataclass(frozen=True)
 class Dataset:
-    parts: list[list[Example]]
-    truths: list[Array]
-    leads: dict[int, list[int]]
+    training: Part
+    validation: Part
+    test: Part
+    category_columns: dict[int, list[int]]  # by label
 
     @classmethod
     def make(
         cls, examples: Sequence[Example], labels: Mapping[int, str], parameters: Parameters, lists: WordLists
-    ) -> "Dataset":
+    ) -> Self:
         """The hierarchy comes from the training part alone. Decisions in no category are left out."""
         parts = split(examples, parameters.seed)
-        tree = adjust(Occurrences.count([each.labels for each in parts[0]], labels, lists), lists, parameters).tree
-        leads = {
-            label: [list(tree.categories).index(each) for each in tree.place(text)] for label, text in labels.items()
-        }
-        parts = [[each for each in part if any(leads[label] for label in each.labels)] for part in parts]
-        if not all(parts):
-            raise TooSmallError
-        columns = range(len(tree.categories))
-        truths = [
-            incidence(
-                [[each for label in example.labels for each in leads[label]] for example in part], columns
-            ).toarray()
-            > 0
-            for part in parts
-        ]
-        return cls(parts, truths, leads)
+        occurrences = Occurrences.count([example.labels for example in parts.training], labels, lists)
+        tree = adjust(occurrences, lists, parameters).tree
+        column_of = {category_id: column for column, category_id in enumerate(tree.categories)}
+        columns = {label: [column_of[found] for found in tree.place(text)] for label, text in labels.items()}
 
-    def texts(self, part: int) -> list[str]:
-        return [each.document.text for each in self.parts[part]]
+        def categorised(part: list[Example]) -> Part:
+            kept = [example for example in part if any(columns[label] for label in example.labels)]
+            if not kept:
+                raise TooSmallError
+            rows = [[column for label in example.labels for column in columns[label]] for example in kept]
+            return Part(kept, truth=incidence(rows, column_of.values()).toarray() > 0)
+
+        return cls(categorised(parts.training), categorised(parts.validation), categorised(parts.test), columns)
 
 
 def run(
@@ -113,87 +137,111 @@ def run(
     checkpoint: Path | None = None,
     report: Callable[[int, "History"], None] = lambda number, history: None,
 ) -> Iterator[list[Row]]:
-    """The test scores of one system at a time. Those in `done`, from an interrupted run, are not repeated."""
-    finished = {tuple(row[key] for key in ("seed", *SETTINGS[:4])) for row in done}
+    """The test scores of one system at a time. Those in `done`, from an interrupted run, are not repeated.
+
+    `report` is given each training's number, from zero, and its history so far.
+    """
+    finished = {(row["seed"], row["dataset"], row["system"], row["learning_rate"], row["length"]) for row in done}
     number = 0
-    for seed, name in product(range(grid.seeds), grid.datasets):
-        data = Dataset.make(
-            examples, labels, Parameters(name, grouping_threshold=grid.grouping_threshold, seed=seed), lists
-        )
-        common = {
+    for seed, variant in product(range(grid.seeds), grid.datasets):
+        parameters = Parameters(variant, grouping_threshold=grid.grouping_threshold, seed=seed)
+        data = Dataset.make(examples, labels, parameters, lists)
+        about_dataset = {
             "seed": seed,
-            "dataset": name,
-            "categories": data.truths[0].shape[1],
-            "train": len(data.parts[0]),
-            "test": len(data.parts[2]),
+            "dataset": variant,
+            "categories": data.training.truth.shape[1],
+            "train": len(data.training.examples),
+            "test": len(data.test.examples),
         }
         for encoder, rate, length in product(grid.encoders, grid.learning_rates, grid.lengths):
-            if (seed, name, encoder, rate, length) not in finished:
+            if (seed, variant, encoder, rate, length) not in finished:
                 recipe = Recipe(encoder, rate, length, grid.epochs, thresholds=tuple(grid.thresholds), seed=seed)
-                rows = _fine_tune(data, recipe, checkpoint, partial(report, number))
-                yield [common | {"system": encoder, "learning_rate": rate, "length": length} | row for row in rows]
+                rows = _fine_tuned_rows(data, recipe, checkpoint, partial(report, number))
+                yield [about_dataset | row for row in rows]
             number += 1
-        if (seed, name, ENGINE, None, None) not in finished:
-            tested = [each.document for each in data.parts[2]]
-            predictions = {
-                BASELINE: baseline(data.truths[0], len(tested)),
-                ENGINE: categorise(train(data.parts[0], labels, seed=seed), data.leads, data.truths[0], tested),
-            }
-            blank = dict.fromkeys((*SETTINGS[2:], "epoch", "validation_f1", "seconds"))
-            yield [
-                common | {"system": system} | blank | measures(data.truths[2], each)
-                for system, each in predictions.items()
-            ]
+        if (seed, variant, ENGINE, None, None) not in finished:
+            yield [about_dataset | row for row in _baseline_and_engine_rows(data, labels, seed)]
 
 
-def _fine_tune(
+def _fine_tuned_rows(
     data: Dataset, recipe: Recipe, checkpoint: Path | None, report: Callable[["History"], None]
 ) -> list[Row]:
+    """For each threshold, the test scores of the epoch that was best on validation."""
     from classifier.encoder.fitting import DivergedError, FineTuning, above
 
     started = time.monotonic()
-    tuning = FineTuning(recipe, data.texts(0), data.truths[0], checkpoint)
-    # The grid's highest rates may diverge, which is a result: its best epoch so far stands, or else it predicts nothing.
+    tuning = FineTuning(recipe, data.training.texts, data.training.truth, checkpoint)
+    # The grid's highest rates may diverge, which is a result: the best epoch so far stands.
     with suppress(DivergedError):
-        tuning.run(data.texts(1), data.truths[1], report)
+        tuning.run(data.validation.texts, data.validation.truth, report)
     history = tuning.history
-    tokens = tuning.network.tokenise(data.texts(2))
+    tokens = tuning.network.tokenise(data.test.texts)
     seconds = round(time.monotonic() - started, 1)
+
+    # Epochs count from one. A training that finished none predicts nothing.
+    log_odds_by_epoch = {0: np.full(data.test.truth.shape, -np.inf)}
     rows = []
-    by_epoch = {-1: np.full(data.truths[2].shape, -np.inf)}
     for place, threshold in enumerate(recipe.thresholds):
-        epoch = history.best_epoch(place) if history.validation else -1
-        if epoch not in by_epoch:
-            by_epoch[epoch] = tuning.best_network(place).log_odds(tokens)
-        validation = history.validation[epoch][place] if history.validation else 0.0
-        found = {"threshold": threshold, "epoch": epoch + 1, "validation_f1": validation, "seconds": seconds}
-        rows.append(found | measures(data.truths[2], above(by_epoch[epoch], threshold)))
+        epoch = history.best_epoch(place) + 1 if history.validation else 0
+        if epoch not in log_odds_by_epoch:
+            log_odds_by_epoch[epoch] = tuning.best_network(place).log_odds(tokens)
+        about_training = {
+            "system": recipe.encoder,
+            "learning_rate": recipe.learning_rate,
+            "length": recipe.length,
+            "threshold": threshold,
+            "epoch": epoch,
+            "validation_f1": history.validation[epoch - 1][place] if epoch else 0.0,
+            "seconds": seconds,
+        }
+        predicted = above(log_odds_by_epoch[epoch], threshold)
+        rows.append(about_training | measures(data.test.truth, predicted))
     return rows
 
 
-def tables(rows: Sequence[Row]) -> tuple[list[Row], list[Row]]:
-    """The paper's two: each encoder's best setting on each dataset, and the best of all beside the other systems.
+def _baseline_and_engine_rows(data: Dataset, labels: Mapping[int, str], seed: int) -> list[Row]:
+    documents = [example.document for example in data.test.examples]
+    model = train(data.training.examples, labels, seed=seed)
+    predictions = {
+        BASELINE: baseline(data.training.truth, len(documents)),
+        ENGINE: categorise(model, data.category_columns, data.training.truth, documents),
+    }
+    blanks = dict.fromkeys(("learning_rate", "length", "threshold", "epoch", "validation_f1", "seconds"))
+    return [
+        {"system": system} | blanks | measures(data.test.truth, predicted) for system, predicted in predictions.items()
+    ]
 
-    Scores are means over the seeds, and "best" is always on validation.
-    """
-    groups = defaultdict(list)
-    for row in rows:
-        groups[tuple(row[key] for key in SETTINGS)].append(row)
-    means: list[Row] = [
-        dict(zip(SETTINGS, settings, strict=True))
-        | {key: fmean(row[key] or 0 for row in group) for key in ("validation_f1", *MEASURES)}
-        | {
-            "seeds": len(group),
-            "f1_micro_deviation": stdev(row["f1_micro"] for row in group) if len(group) > 1 else None,
-        }
-        for settings, group in groups.items()
-    ]
-    tuned = sorted(
-        (row for row in means if row["system"] not in (BASELINE, ENGINE)), key=lambda row: row["validation_f1"]
+
+class Tables(NamedTuple):
+    by_encoder: list[Row]  # each encoder's best setting on each dataset
+    by_system: list[Row]  # on each dataset, the best of those beside the baseline and the engine
+
+
+def tables(rows: Sequence[Row]) -> Tables:
+    """The paper's two. Scores are means over the seeds, and "best" is always on validation."""
+    means = _means_over_seeds(rows)
+    untuned = [row for row in means if row["system"] in (BASELINE, ENGINE)]
+    tuned = [row for row in means if row["system"] not in (BASELINE, ENGINE)]
+    # The best comes last, and so is the one that stays under each key.
+    tuned.sort(key=lambda row: row["validation_f1"])
+    best_by_encoder = {(row["dataset"], row["system"]): row for row in tuned}
+    best_by_dataset = {row["dataset"]: row for row in tuned}
+    return Tables(
+        by_encoder=[best_by_encoder[key] for key in sorted(best_by_encoder)],
+        by_system=sorted([*untuned, *best_by_dataset.values()], key=lambda row: row["dataset"]),
     )
-    by_encoder = {(row["dataset"], row["system"]): row for row in tuned}
-    second = [
-        *(row for row in means if row["system"] in (BASELINE, ENGINE)),
-        *{row["dataset"]: row for row in tuned}.values(),
-    ]
-    return [by_encoder[key] for key in sorted(by_encoder)], sorted(second, key=lambda row: row["dataset"])
+
+
+def _means_over_seeds(rows: Sequence[Row]) -> list[Row]:
+    by_settings = defaultdict(list)
+    for row in rows:
+        by_settings[tuple(row[name] for name in SETTINGS)].append(row)
+    means = []
+    for settings, repeats in by_settings.items():
+        mean: Row = dict(zip(SETTINGS, settings, strict=True))
+        for name in ("validation_f1", *MEASURES):
+            mean[name] = fmean(row[name] or 0 for row in repeats)
+        mean["seeds"] = len(repeats)
+        mean["f1_micro_deviation"] = stdev(row["f1_micro"] for row in repeats) if len(repeats) > 1 else None
+        means.append(mean)
+    return means
