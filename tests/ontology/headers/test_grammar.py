@@ -5,9 +5,21 @@ from hypothesis import strategies as st
 from ontology.headers.grammar import Style, distinct, parse, write
 
 LABELS = st.sampled_from(
-    ["Penhora", "Terceiro de boa-fé", "Art. 213 da Lei n. 6.015/73", "Súmula 340", "Bens de S.A.", "1º Registro",
-     "Proc. CG 1.234/98", "Art. 1.647, I, do CC", "Prazo (art. 5; art. 6)", "ITBI", "Decreto-Lei 58/37", "Anexo I"]
-)  # fmt: skip
+    [
+        "Penhora",
+        "Terceiro de boa-fé",
+        "Art. 213 da Lei n. 6.015/73",
+        "Súmula 340",
+        "Bens de S.A.",
+        "1º Registro",
+        "Proc. CG 1.234/98",
+        "Art. 1.647, I, do CC",
+        "Prazo (art. 5; art. 6)",
+        "ITBI",
+        "Decreto-Lei 58/37",
+        "Anexo I",
+    ]
+)
 
 
 @pytest.mark.parametrize(

@@ -22,8 +22,14 @@ def test_the_header_is_cut_from_the_top(top, opening):
 
 @pytest.mark.parametrize(
     "ementa",
-    [f"A {BODY}", "DÚVIDA. RECURSO NEGADO.", "DÚVIDA. RECURSO. Negado.", f"DÚVIDA. A {BODY}",
-     f"AGRAVO – FALÊNCIA – Empresa aérea – A {BODY}", f"Dúvida. Registro. Isso não se aplica ao caso em exame, pois a {BODY}"],
-)  # fmt: skip
+    [
+        f"A {BODY}",
+        "DÚVIDA. RECURSO NEGADO.",
+        "DÚVIDA. RECURSO. Negado.",
+        f"DÚVIDA. A {BODY}",
+        f"AGRAVO – FALÊNCIA – Empresa aérea – A {BODY}",
+        f"Dúvida. Registro. Isso não se aplica ao caso em exame, pois a {BODY}",
+    ],
+)
 def test_what_has_no_clean_cut_is_left_alone(ementa):
     assert cut(ementa) is None
