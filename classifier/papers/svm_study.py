@@ -5,7 +5,6 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer
@@ -16,12 +15,11 @@ from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
 from classifier.matrices import Sparse, in_threads, one_blas_thread
+from classifier.papers.rows import COMPARISON, SWEEP, Row
 from classifier.records import Example
 from ontology.arrays import Array
 from ontology.text.folding import fold
 from ontology.text.lemmas import lemmas
-
-Row = dict[str, Any]  # of a table of results, by column name
 
 # With the defaults of the paper's WEKA where scikit-learn has them: attributes scaled, and two decisions a leaf.
 LEARNERS = {
@@ -30,10 +28,6 @@ LEARNERS = {
     "CART (entropy)": lambda: DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2, random_state=0),
 }
 SWEPT_LEARNER = "linear SVM"
-
-# A row's `table` says which of the study's two trials it belongs to.
-COMPARISON = "learners"
-SWEEP = "sweep"
 
 MEASURES = ("accuracy", "kappa", "f_true", "f_false")
 COUNTS = ("true_positives", "false_positives", "false_negatives", "true_negatives")

@@ -10,13 +10,14 @@ from functools import partial
 from itertools import product
 from pathlib import Path
 from statistics import fmean, stdev
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
 from classifier.categories import categorise
 from classifier.encoder.recipe import DEFAULT_ENCODER, PRESETS, Recipe
 from classifier.metrics import baseline, measures
+from classifier.papers.rows import BASELINE, ENGINE, Row
 from classifier.records import Example
 from classifier.training import train
 from ontology.arrays import Array
@@ -28,12 +29,6 @@ from ontology.text.folding import fold
 
 if TYPE_CHECKING:
     from classifier.encoder.fitting import History
-
-Row = dict[str, Any]  # of a table of results, by column name
-
-# A row's `system` is an encoder's name, or one of these.
-BASELINE = "baseline"
-ENGINE = "engine"
 
 SETTINGS = ("dataset", "system", "learning_rate", "length", "threshold")
 MEASURES = tuple(measures(np.ones((1, 1), bool), np.ones((1, 1), bool)))  # their names

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from ontology.arrays import Array
 from ontology.hierarchy import clustering, layout
-from ontology.hierarchy.clustering import Method, Quality
 from ontology.hierarchy.concepts import WordLists
 from ontology.hierarchy.occurrences import Occurrences, association
-from ontology.hierarchy.parameters import Parameters, SettledParameters, min_occurrences, parent_lift, settle
+from ontology.hierarchy.parameters import Method, Parameters, SettledParameters, min_occurrences, parent_lift, settle
+from ontology.hierarchy.quality import Quality
 from ontology.hierarchy.tree import Concept, Tree
 
 MOST_ROOTS = 2000  # that are clustered

@@ -1,30 +1,15 @@
 """Group the root concepts into categories, and measure how good the groups are."""
 
 import warnings
-from dataclasses import dataclass
-from enum import StrEnum
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from ontology.arrays import Array
+from ontology.hierarchy.parameters import Method
+from ontology.hierarchy.quality import Quality
 
 TINY = 1e-9  # stands in for zero in a divisor
-
-
-class Method(StrEnum):
-    WARD = "ward"  # Ward's agglomeration of the vectors' directions
-    SPHERICAL = "spherical"  # K-means on the directions
-    PAPER = "paper"  # K-means on the vectors as they are
-
-
-@dataclass(frozen=True)
-class Quality:
-    cohesion: float  # the mean association of a root with the others in its category
-    balance: float  # the entropy of the categories' sizes in roots, as a share of the most possible
-    silhouette: float  # from -1 to 1: how much nearer a root is to its own category than to the next
-    singles: int  # categories with one root
-    largest: int  # roots in the largest
 
 
 def vectors(occurrences: csr_array, dimensions: int, seed: int) -> Array:

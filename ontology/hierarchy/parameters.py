@@ -4,12 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from ontology.hierarchy.clustering import Method
-
 PAPER_DECISIONS = 24_000  # the size of the paper's archive
 PAPER_CATEGORIES = 25
 SMALL_ARCHIVE = 2000  # decisions
 ROOTS_A_CATEGORY = 2.5  # the least, on average, that an automatic grouping threshold leaves
+
+
+class Method(StrEnum):
+    WARD = "ward"  # Ward's agglomeration of the vectors' directions
+    SPHERICAL = "spherical"  # K-means on the directions
+    PAPER = "paper"  # K-means on the vectors as they are
 
 
 class Variant(StrEnum):
