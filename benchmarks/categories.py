@@ -20,9 +20,10 @@ from classifier.metrics import baseline, measures
 from classifier.model import Model
 from classifier.training import train
 from ontology.arrays import Array
-from ontology.hierarchy.adjustment import Parameters, adjust, compare
+from ontology.hierarchy.adjustment import adjust, compare
 from ontology.hierarchy.concepts import WordLists
 from ontology.hierarchy.occurrences import Occurrences, incidence
+from ontology.hierarchy.parameters import Parameters
 from ontology.hierarchy.tree import Tree
 
 SETTINGS = {
