@@ -128,7 +128,7 @@ def _add_categories(tree: Tree, root_keys: list[str], groups: list[int]) -> None
     for key, group in zip(root_keys, groups, strict=True):
         members.setdefault(group, []).append(key)
     for keys in members.values():
-        category_id = tree.create(tree.name_from(keys), named=False)
+        category_id = tree.create(tree.name_from(keys), named_by_admin=False)
         for key in keys:
             tree.concepts[key].category = category_id
 
@@ -143,7 +143,7 @@ def _add_others(tree: Tree) -> None:
     rare_roots = tree.roots(None)
     if not rare_roots:
         return
-    category_id = tree.create(OTHERS, named=False)
-    tree.categories[category_id].others = True
+    category_id = tree.create(OTHERS, named_by_admin=False)
+    tree.categories[category_id].is_others = True
     for key in rare_roots:
         tree.concepts[key].category = category_id

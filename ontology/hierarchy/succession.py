@@ -5,6 +5,7 @@ from copy import deepcopy
 from dataclasses import replace
 
 import numpy as np
+from msgspec import structs
 from scipy.optimize import linear_sum_assignment
 
 from ontology.hierarchy.tree import Concept, Tree
@@ -21,18 +22,18 @@ def inherit(fresh: Tree, old: Tree) -> Tree:
     _repeat_moves(tree, placed)
     _refresh_automatic_categories(tree)
     for category_id in old.categories.keys() - tree.categories.keys():
-        tree.fates[category_id] = None
+        tree.merged_into[category_id] = None
     return tree
 
 
 def _with_old_ids(fresh: Tree, old: Tree) -> Tree:
     """A copy of the fresh tree. A category that the old one also has keeps its id, and any name that an admin gave."""
-    tree = Tree(deepcopy(fresh.concepts), lists=fresh.lists, fates=dict(old.fates), last_id=old.last_id)
+    tree = Tree(deepcopy(fresh.concepts), lists=fresh.lists, merged_into=dict(old.merged_into), last_id=old.last_id)
     old_ids = _same_categories(fresh, old)
     new_ids = {fresh_id: old_ids.get(fresh_id) or tree.create("") for fresh_id in fresh.categories}
     for fresh_id, category_id in new_ids.items():
         before = old.categories.get(category_id)
-        category = before if before and before.named else fresh.categories[fresh_id]
+        category = before if before and before.named_by_admin else fresh.categories[fresh_id]
         tree.categories[category_id] = replace(category)
     for concept in tree.concepts.values():
         if concept.category is not None:
@@ -44,7 +45,7 @@ def _placed_by_admins(old: Tree, tree: Tree) -> dict[str, Concept]:
     """The old concepts that admins moved, and the roots of categories that they named and the clustering lost."""
     placed = {key: concept for key, concept in old.concepts.items() if concept.pinned}
     for category_id, category in old.categories.items():
-        if category.named and category_id not in tree.categories:
+        if category.named_by_admin and category_id not in tree.categories:
             placed |= {key: old.concepts[key] for key in old.roots(category_id)}
     return placed
 
@@ -53,7 +54,7 @@ def _restore_categories(tree: Tree, old: Tree, placed: dict[str, Concept]) -> No
     """Those that the clustering lost, if an admin named them or put a concept in them."""
     in_use = {concept.category for concept in placed.values()}
     for category_id, category in old.categories.items():
-        if category_id not in tree.categories and (category.named or category_id in in_use):
+        if category_id not in tree.categories and (category.named_by_admin or category_id in in_use):
             tree.categories[category_id] = replace(category)
 
 
@@ -66,7 +67,7 @@ def _restore_concepts(tree: Tree, old: Tree, placed: dict[str, Concept]) -> None
             category_id = old.category_of(needed)
             if category_id not in tree.categories:
                 category_id = None
-            tree.concepts[needed] = replace(old.concepts[needed], parent=None, category=category_id)
+            tree.concepts[needed] = structs.replace(old.concepts[needed], parent=None, category=category_id)
 
 
 def _repeat_moves(tree: Tree, placed: dict[str, Concept]) -> None:
@@ -93,13 +94,10 @@ def _cut_path(tree: Tree, lower: str, upper: str, placed: Collection[str]) -> No
 def _refresh_automatic_categories(tree: Tree) -> None:
     """Of those that no admin named, drop the empty ones, and name the rest after the roots that they ended up with."""
     for category_id, category in list(tree.categories.items()):
-        if category.named:
-            continue
-        roots = tree.roots(category_id)
-        if not roots:
+        if category.named_by_admin or tree.roots(category_id):
+            tree.refresh_automatic_name(category_id)
+        else:
             del tree.categories[category_id]
-        elif not category.others:
-            category.name = tree.name_from(roots)
 
 
 def _same_categories(fresh: Tree, old: Tree) -> dict[int, int]:

@@ -68,7 +68,7 @@ def assert_admins_work_is_kept(old, new):
             assert new.concepts[key].parent == concept.parent
             assert new.concepts[key].category == concept.category
     for category_id, category in old.categories.items():
-        if category.named:
+        if category.named_by_admin:
             assert new.categories[category_id].name == category.name
 
 
