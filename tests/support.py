@@ -5,6 +5,7 @@ from uuid import uuid4
 from django.utils import timezone
 
 import verbetacao
+from ontology.hierarchy.parameters import Parameters
 from tests.processes import write_rows
 from verbetacao.catalog.export import Exporter
 from verbetacao.core.uploads import FileArguments
@@ -53,7 +54,7 @@ def train():
 
 
 def build_hierarchy(publish=False, **parameters):
-    run_here(BUILD_HIERARCHY, BuildArguments(parameters, publish=publish))
+    run_here(BUILD_HIERARCHY, BuildArguments(Parameters(**parameters), publish=publish))
 
 
 def decision(source_id):

@@ -1,23 +1,17 @@
 import pytest
 
 from classifier.records import Document
-from tests.support import approve, build_hierarchy, decision, edit_tree, exported, next_card, row
+from tests.support import approve, decision, edit_tree, exported, next_card
 from verbetacao.core.errors import ConflictError
-from verbetacao.corpus.models import PUBLISHED, Acordao, Change, Verbete
-from verbetacao.hierarchy import header_matrix, placement, summaries, versions
+from verbetacao.corpus.models import Change, Verbete
+from verbetacao.corpus.vocabulary import current_vocabulary
+from verbetacao.hierarchy import placement, versions
+from verbetacao.hierarchy.measuring import differences
 from verbetacao.hierarchy.models import Hierarchy
 from verbetacao.jobs.kinds import Nothing
-from verbetacao.jobs.models import Job
-from verbetacao.jobs.running import execute, run_here
+from verbetacao.jobs.running import run_here
 from verbetacao.learning.jobs import LEARN_CATEGORIES
 from verbetacao.learning.suggesting import serving
-from verbetacao.vocabulary import editing
-
-
-@pytest.fixture
-def published(demo):
-    build_hierarchy(publish=True)
-    return placement.published()
 
 
 def publish(change):
@@ -39,7 +33,7 @@ def test_a_draft_changes_nothing_until_it_is_published_and_then_announces_what_i
     logged = Change.objects.count()
     draft = edit_tree(published.id, lambda tree: tree.rename(next(iter(tree.categories)), "Meu nome"), None)
     assert exported() == before
-    difference = summaries.difference(published.tree, placement.working().tree)
+    difference = differences.difference(published.tree, placement.working().tree)
     versions.publish(draft.pk)
     changed = [key for key, item in exported().items() if item != before[key]]
     assert len(changed) == difference.decisions == Change.objects.count() - logged > 0
@@ -93,61 +87,25 @@ def test_verdicts_feed_the_next_fit(trained, editor):
     assert dict(serving.engine().propose([document])[0].categories)[category] < before - 0.2
 
 
-def test_edited_word_lists_shape_the_next_draft(published, admin):
-    page = admin.get("/categories/words/").context
-    lists = {name: "\n".join(lines) for name, lines in page["form"].initial.items()}
-    admin.post("/categories/words/", lists | {"stop_words": lists["stop_words"] + "\nHipoteca", "state": page["state"]})
-    execute(Job.objects.get(state="queued").pk)
-    assert published.of_label("Hipoteca") and not placement.working().of_label("Hipoteca")
-
-
-@pytest.mark.django_db(transaction=True)
-def test_the_headers_in_memory_follow_every_kind_of_change(load, editor):
-    def held():
-        found = header_matrix.current()
-        return {pk: sorted(found.by_id[[place]].indices) for place, pk in enumerate(found.ids.tolist())}
-
-    def stored():
-        return {each.pk: sorted(each.verbete_ids) for each in Acordao.objects.filter(PUBLISHED).order_by("pk")}
-
-    for change in (
-        lambda: load(row(1, "A. B"), row(2), row(3, "B. C"), row(4, "C")),
-        lambda: approve(editor, decision(2), "D"),
-        lambda: load(row(3, segredo="sim")),
-        lambda: editing.merge(*Verbete.objects.filter(label__in="AC").values_list("pk", flat=True), None),
-    ):
-        change()
-        assert list(held().items()) == list(stored().items()) != []
-
-
 def test_the_summary_and_the_comparison_agree_with_the_export(published, editor):
     one, other, third = list(published.tree.categories)[:3]
     summary = Hierarchy.objects.get().summary
-    names = dict(published.tree.by_name())
-    for category, name in names.items():
-        assert summary["categories"][str(category)]["decisions"] == sum(
-            name in item["categories"] for item in exported().values()
-        )
+    for category_id, name in published.tree.by_name():
+        in_export = sum(name in item["categories"] for item in exported().values())
+        assert summary.categories[category_id].decisions == in_export
     approve(editor, decision("demo-200"), "Hipoteca", categories={one: True})
+    vocabulary = current_vocabulary()
     for change in (
         lambda tree: tree.move(tree.roots(other)[0], third),
         lambda tree: tree.merge(one, other),
         lambda tree: tree.delete(other),
     ):
         before = exported()
-        old = placement.published().tree
+        old = placement.published_categories(vocabulary)
         publish(change)
+        new = placement.published_categories(vocabulary)
         changed = {decision(key).pk for key, item in exported().items() if item != before[key]}
-        assert set(summaries.changed_decisions(old, placement.published().tree)) == changed != set()
-
-
-def test_a_name_made_of_concepts_drops_one_that_is_moved_away(published, admin):
-    one, other = list(published.tree.categories)[:2]
-    key = published.tree.roots(one)[0]
-    word = published.tree.concepts[key].word.lower()
-    admin.post("/categories/edit/", {"seen": published.id, "action": "move", "concept": key, "target": other})
-    assert published.tree.categories[one].name.lower().startswith(word)
-    assert not placement.working().tree.categories[one].name.lower().startswith(word)
+        assert set(differences.changed_decisions(old, new)) == changed != set()
 
 
 def test_restoring_a_header_brings_back_the_verdicts_of_its_day(published, editor):

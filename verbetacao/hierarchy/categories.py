@@ -1,15 +1,19 @@
-"""Which categories a verbete, and so a decision, is in. The rest of the site asks this, and never the tree behind it."""
+"""Which categories a verbete, and so a decision, is in. The site asks this, and never the tree behind it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from django.db.models import BooleanField, Max, Q
+from django.db.models import BooleanField, Q
 from django.db.models.expressions import RawSQL
 
 from ontology.text.folding import fold
 from verbetacao.corpus.vocabulary import Vocabulary
-from verbetacao.hierarchy.models import Hierarchy
+from verbetacao.hierarchy.models import last_category_id
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 StoredVerdicts = Mapping[str, bool]  # `Acordao.category_verdicts`: whether an editor accepted each category, by its id
 MANY_VERBETES = 100
@@ -59,6 +63,15 @@ class Categories(ABC):
         led_to = decisions_with_any(self.verbetes_in(category_id))
         return (led_to & ~rejected) | accepted
 
+    def matrix(self, category_ids: Sequence[int]) -> "csr_array":
+        """`of_verbete` for all at once: (verbete ids, these categories). A kind may have a quicker way to the same."""
+        from ontology.hierarchy.occurrences import incidence  # SciPy is slow to import, and most pages need none
+
+        rows: list[frozenset[int]] = [frozenset()] * (max(self.vocabulary.verbetes, default=0) + 1)
+        for verbete_id in self.vocabulary.verbetes:
+            rows[verbete_id] = self.of_verbete(verbete_id)
+        return incidence(rows, category_ids)
+
     def verbetes_in(self, category_id: int) -> list[int]:
         in_use = [verbete.id for verbete in self.vocabulary.verbetes.values() if not verbete.successors]
         return [verbete_id for verbete_id in in_use if category_id in self.of_verbete(verbete_id)]
@@ -75,8 +88,8 @@ class Categories(ABC):
         """Those with a verdict on a category that has since been split or dissolved."""
         if not self.exist:
             return NO_DECISION
-        last_id = Hierarchy.objects.aggregate(last=Max("last_id"))["last"]
-        gone = [str(category_id) for category_id in range(last_id + 1) if category_id not in self.heirs]
+        ever_used = range(last_category_id() + 1)
+        gone = [str(category_id) for category_id in ever_used if category_id not in self.heirs]
         return ~Q(category_verdicts={}) & Q(category_verdicts__has_any_keys=gone)
 
     def names_of(self, category_ids: Iterable[int]) -> list[str]:

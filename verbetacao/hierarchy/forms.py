@@ -1,10 +1,13 @@
+from collections.abc import Iterable
+
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from ontology.hierarchy.adjustment import Variant
-from ontology.hierarchy.clustering import Method
-from verbetacao.core.forms import LinesField
+from ontology.hierarchy.parameters import Method, Variant
+from verbetacao.core.forms import LinesField, valid
+from verbetacao.hierarchy.reshaping import Action, TreeEdit
 
+LIST_ROWS = 14  # the height of a word list's box
 AUTOMATIC = ("", _("Automatic"))
 METHODS = {
     Method.WARD.value: _("Ward (the standard)"),
@@ -49,32 +52,43 @@ class BuildForm(forms.Form):
 
 class ListsForm(forms.Form):
     stop_words = LinesField(
-        14, label=_("Stop words"), help_text=_("Words and place names that never become a concept. One a line.")
+        LIST_ROWS, label=_("Stop words"), help_text=_("Words and place names that never become a concept. One a line.")
     )
     expressions = LinesField(
-        14, label=_("Whole expressions"), help_text=_("Each line is one concept, such as coisa julgada.")
+        LIST_ROWS, label=_("Whole expressions"), help_text=_("Each line is one concept, such as coisa julgada.")
     )
     apart = LinesField(
-        14,
+        LIST_ROWS,
         label=_("Words kept apart"),
         help_text=_("Words that must not share a stem with others, such as casamento and caso. One a line."),
     )
     together = LinesField(
-        14,
+        LIST_ROWS,
         label=_("Words kept together"),
         help_text=_("The words of each line are one concept, such as herança herdeiro."),
     )
 
 
 class TreeEditForm(forms.Form):
-    """One edit to the tree. Which fields matter depends on `action`."""
+    """See `TreeEdit`."""
 
-    seen = forms.IntegerField()
-    action = forms.ChoiceField(
-        choices=[(each, each) for each in ("move", "create", "rename", "merge", "split", "delete")]
-    )
+    seen = forms.IntegerField()  # the id of the version that was on the admin's screen
+    action = forms.ChoiceField(choices=[(action.value, action.value) for action in Action])
     name = forms.CharField(label=_("Name"), required=False, max_length=200)
     category = forms.IntegerField(required=False)
     target = forms.IntegerField(required=False)
     concept = forms.CharField(required=False)
     parent = forms.CharField(required=False)
+
+    def edit(self, leaving: Iterable[str]) -> TreeEdit:
+        """Raises a UserError if the form is not valid."""
+        values = valid(self)
+        return TreeEdit(
+            Action(values["action"]),
+            name=values["name"],
+            category_id=values["category"],
+            target_id=values["target"],
+            concept=values["concept"],
+            parent=values["parent"],
+            leaving=tuple(leaving),
+        )

@@ -1,10 +1,12 @@
 """This app's kinds of job."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 from django.utils.translation import gettext_noop
 
+from ontology.hierarchy.concepts import WordLists
+from ontology.hierarchy.parameters import Method, Parameters
+from ontology.hierarchy.quality import Quality
 from verbetacao.jobs.kinds import Event, JobKind, register
 
 HIERARCHY_PUBLISHED = Event("Another version of the hierarchy is the published one.")
@@ -12,9 +14,30 @@ HIERARCHY_PUBLISHED = Event("Another version of the hierarchy is the published o
 
 @dataclass(frozen=True)
 class BuildArguments:
-    parameters: dict[str, Any] = field(default_factory=dict)
-    lists: dict[str, list[str]] | None = None
+    parameters: Parameters = field(default_factory=Parameters)
+    lists: WordLists | None = None  # or else those of the version that admins are editing
     publish: bool = False
+
+
+@dataclass(frozen=True)
+class BuildResult:
+    hierarchy: int  # the id of the new version
+
+
+@dataclass(frozen=True)
+class ComparisonArguments:
+    parameters: Parameters = field(default_factory=Parameters)
+
+
+@dataclass(frozen=True)
+class ComparisonRow(Quality):
+    method: Method
+    dimensions: int
+
+
+@dataclass(frozen=True)
+class ComparisonResult:
+    rows: list[ComparisonRow]
 
 
 BUILD_HIERARCHY = register(
@@ -23,7 +46,7 @@ BUILD_HIERARCHY = register(
         title=gettext_noop("Build the hierarchy"),
         function="verbetacao.hierarchy.building.build",
         arguments=BuildArguments,
-        result=dict[str, Any],
+        result=BuildResult,
     )
 )
 
@@ -32,7 +55,7 @@ COMPARE_METHODS = register(
         name="comparison",
         title=gettext_noop("Compare clustering methods"),
         function="verbetacao.hierarchy.building.compare",
-        arguments=BuildArguments,
-        result=dict[str, Any],
+        arguments=ComparisonArguments,
+        result=ComparisonResult,
     )
 )

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from verbetacao.hierarchy import views
+from verbetacao.hierarchy.pages import views
 
 urlpatterns = [
     path("categories/tree/", views.overview, name="hierarchy"),

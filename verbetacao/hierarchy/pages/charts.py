@@ -1,35 +1,41 @@
 """What the hierarchy's charts show."""
 
-from typing import Any
+from collections import Counter
 
 from django.utils.translation import gettext as _
 
 from ontology.hierarchy.tree import Tree
 from verbetacao.core.charts import Chart, bars
+from verbetacao.hierarchy.models import Summary
+
+SMALLEST_RADIUS = 2.5  # pixels
+RADIUS_RANGE = 9  # pixels
 
 
-def sizes(tree: Tree, summary: dict[str, Any]) -> Chart:
-    counts = {each.name: summary["categories"][str(number)]["decisions"] for number, each in tree.categories.items()}
-    return bars(_("Decisions in each category"), dict(sorted(counts.items(), key=lambda pair: -pair[1])), across=True)
+def sizes(tree: Tree, summary: Summary) -> Chart:
+    decisions: Counter[str] = Counter()
+    for category_id, category in tree.categories.items():
+        decisions[category.name] = summary.categories[category_id].decisions
+    return bars(_("Decisions in each category"), dict(decisions.most_common()), across=True)
 
 
 def cluster_map(tree: Tree) -> Chart:
     """A concept stays where its clustering put it, so one that an admin moved shows among another colour."""
-    largest = max(concept.count for concept in tree.concepts.values())
-    series = [
-        {
-            "label": category.name,
-            "data": [
-                {
-                    "x": concept.point[0],
-                    "y": concept.point[1],
-                    "r": 2.5 + 9 * (concept.count / largest) ** 0.5,
-                    "word": concept.word,
-                }
-                for concept in map(tree.concepts.__getitem__, tree.roots(number))
-                if concept.point
-            ],
-        }
-        for number, category in tree.categories.items()
-    ]
-    return Chart(_("Map of the categories"), "bubble", [], [each for each in series if each["data"]], tall=True)
+    largest_count = max(concept.count for concept in tree.concepts.values())
+    series = []
+    for category_id, category in tree.categories.items():
+        if bubbles := _bubbles(tree, category_id, largest_count):
+            series.append({"label": category.name, "data": bubbles})
+    return Chart(_("Map of the categories"), "bubble", [], series, tall=True)
+
+
+def _bubbles(tree: Tree, category_id: int, largest_count: int) -> list[dict[str, float | str]]:
+    """As Chart.js reads them."""
+    bubbles: list[dict[str, float | str]] = []
+    for key in tree.roots(category_id):
+        concept = tree.concepts[key]
+        if concept.point:
+            x, y = concept.point
+            radius = SMALLEST_RADIUS + RADIUS_RANGE * (concept.count / largest_count) ** 0.5
+            bubbles.append({"x": x, "y": y, "r": radius, "word": concept.word})
+    return bubbles

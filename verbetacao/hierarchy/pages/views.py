@@ -1,7 +1,7 @@
-from collections import defaultdict
-from dataclasses import asdict
-from typing import Any
+import hashlib
+from dataclasses import asdict, dataclass
 
+import msgspec
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -9,187 +9,172 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from ontology.hierarchy.concepts import WordLists
+from ontology.hierarchy.parameters import Parameters
 from ontology.hierarchy.tree import Tree
-from ontology.text.folding import fold
 from verbetacao.accounts.access import SignedInRequest, for_admins
-from verbetacao.core.forms import given, valid
+from verbetacao.core.forms import given
 from verbetacao.core.web import back, page_of, posted
-from verbetacao.hierarchy import charts, placement, reshaping, summaries, versions
+from verbetacao.hierarchy import placement, reshaping, versions
 from verbetacao.hierarchy.forms import BuildForm, ListsForm, TreeEditForm
-from verbetacao.hierarchy.jobs import BUILD_HIERARCHY, COMPARE_METHODS, HIERARCHY_PUBLISHED, BuildArguments
+from verbetacao.hierarchy.jobs import (
+    BUILD_HIERARCHY,
+    COMPARE_METHODS,
+    HIERARCHY_PUBLISHED,
+    BuildArguments,
+    ComparisonArguments,
+)
+from verbetacao.hierarchy.measuring import differences
 from verbetacao.hierarchy.models import Hierarchy, Status
-from verbetacao.imports.identity import _digest as digest
+from verbetacao.hierarchy.pages import cards, charts
 from verbetacao.jobs.queueing import announce, enqueue
 
-ROOTS_ON_A_CARD = 14
-FOUND = 60
+NO_CATEGORY = 0  # in the address of the page for the concepts that have none
+ROOTS_A_PAGE = 100
 MOVES_SHOWN = 200
 
 
-def _working() -> dict[str, Any]:
-    """What every page of the hierarchy shows."""
-    working = placement.working()
-    return {"version": Hierarchy.objects.get(pk=working.id), "tree": working.tree} if working else {}
+@dataclass(frozen=True)
+class _Working:
+    """The version that admins edit, which every page of the hierarchy is about."""
+
+    version: Hierarchy
+    tree: Tree
 
 
-def _concepts(tree: Tree, keys: list[str]) -> list[tuple[str, Any]]:
-    return [(key, tree.concepts[key]) for key in keys]
+def _working() -> _Working | None:
+    found = placement.working()
+    return _Working(Hierarchy.objects.get(pk=found.id), found.tree) if found else None
+
+
+def _render(request: SignedInRequest, template: str, working: _Working | None, **context: object) -> HttpResponse:
+    if working:
+        context |= {"version": working.version, "tree": working.tree}
+    return render(request, template, context)
 
 
 @for_admins
 def overview(request: SignedInRequest) -> HttpResponse:
-    context = _working()
-    if context:
-        tree = context["tree"]
-        summary = context["version"].summary
-        query = fold(request.GET.get("q", ""))
-        cards = [
-            {
-                "id": number,
-                "category": category,
-                "roots": _concepts(tree, roots[:ROOTS_ON_A_CARD]),
-                "more": len(roots[ROOTS_ON_A_CARD:]),
-            }
-            | (stats := summary["categories"][str(number)])
-            | {"share": stats["decisions"] / max(summary["decisions"], 1)}
-            for number, category in tree.categories.items()
-            for roots in [tree.roots(number)]
-        ]
-        found = (
-            [
-                key
-                for key, concept in tree.concepts.items()
-                if f" {query}" in f" {fold(concept.word)}" or key in tree.lists.concepts(query)
-            ]
-            if query
-            else []
-        )
-        context |= {
-            "cards": sorted(cards, key=lambda card: fold(card["category"].name)),
-            "loose": _concepts(tree, tree.roots(None)[: 3 * ROOTS_ON_A_CARD]),
-            "found": [
-                (key, concept, tree.categories.get(tree.category_of(key)))
-                for key, concept in _concepts(tree, found[:FOUND])
-            ],
-        }
-    return render(request, "hierarchy/hierarchy.html", context)
+    working = _working()
+    if not working:
+        return render(request, "hierarchy/hierarchy.html")
+    return _render(
+        request,
+        "hierarchy/hierarchy.html",
+        working,
+        cards=cards.category_cards(working.tree, working.version.summary),
+        uncategorised=cards.uncategorised_roots(working.tree),
+        matches=cards.search(working.tree, request.GET.get("q", "")),
+    )
 
 
 @for_admins
 def category(request: SignedInRequest, category_id: int) -> HttpResponse:
-    """Zero stands for the concepts that have no category."""
-    context = _working()
-    if not context or (category_id and category_id not in context["tree"].categories):
+    working = _working()
+    if not working or category_id not in (NO_CATEGORY, *working.tree.categories):
         return redirect("hierarchy")
-    tree = context["tree"]
-    children = defaultdict(list)
-    for key, concept in sorted(tree.concepts.items(), key=lambda pair: -pair[1].count):
-        children[concept.parent].append(key)
-
-    def below(key: str) -> list[tuple[str, Any, str]]:
-        found = list(children[key])
-        for each in found:
-            found.extend(children[each])
-        return [
-            (each, concept, tree.concepts[concept.parent].word if concept.parent != key else "")
-            for each, concept in _concepts(tree, found)
-        ]
-
-    page = page_of(request, tree.roots(category_id or None), 100)
-    context |= {
-        "id": category_id,
-        "category": tree.categories.get(category_id),
-        "stats": context["version"].summary["categories"].get(str(category_id)),
-        "page": page,
-        "roots": [(key, tree.concepts[key], below(key)) for key in page],
-    }
-    return render(request, "hierarchy/category.html", context)
+    roots = working.tree.roots(None if category_id == NO_CATEGORY else category_id)
+    page = page_of(request, roots, ROOTS_A_PAGE)
+    return _render(
+        request,
+        "hierarchy/category.html",
+        working,
+        category_id=category_id,
+        category=working.tree.categories.get(category_id),
+        summary=working.version.summary.categories.get(category_id),
+        page=page,
+        branches=cards.branches(working.tree, page),
+    )
 
 
 @for_admins
 def cluster_map(request: SignedInRequest) -> HttpResponse:
-    context = _working()
-    if not context:
+    working = _working()
+    if not working:
         return redirect("hierarchy")
-    context["charts"] = [charts.cluster_map(context["tree"]), charts.sizes(context["tree"], context["version"].summary)]
-    return render(request, "hierarchy/map.html", context)
+    shown = [charts.cluster_map(working.tree), charts.sizes(working.tree, working.version.summary)]
+    return _render(request, "hierarchy/map.html", working, charts=shown)
 
 
 @for_admins
 @require_POST
 def edit(request: SignedInRequest) -> HttpResponse:
-    values = valid(TreeEditForm(request.POST))
-    with versions.editing(values["seen"], request.user) as tree:
-        done = reshaping.apply(tree, values, request.POST.getlist("leaving"))
-    messages.success(request, done)
+    form = TreeEditForm(request.POST)
+    asked = form.edit(leaving=request.POST.getlist("leaving"))
+    with versions.editing(form.cleaned_data["seen"], request.user) as tree:
+        message = reshaping.apply(tree, asked)
+    messages.success(request, message)
     return back(request)
 
 
 @for_admins
 @require_POST
 def step(request: SignedInRequest, action: str, seen: int) -> HttpResponse:
-    if action not in ("publish", "undo", "discard"):
-        raise Http404
-    getattr(versions, action)(seen)
-    if action == "publish":
-        announce(HIERARCHY_PUBLISHED, request.user)
-        messages.success(request, _("Published. Exports now carry these categories."))
-    return back(request) if action == "undo" else redirect("hierarchy")
+    match action:
+        case "undo":
+            versions.undo(seen)
+            return back(request)
+        case "discard":
+            versions.discard(seen)
+        case "publish":
+            versions.publish(seen)
+            announce(HIERARCHY_PUBLISHED, request.user)
+            messages.success(request, _("Published. Exports now carry these categories."))
+        case _:
+            raise Http404
+    return redirect("hierarchy")
 
 
 @for_admins
 def compare(request: SignedInRequest) -> HttpResponse:
-    context = _working()
-    published = placement.published()
-    if not context or context["version"].status == Status.PUBLISHED:
+    working = _working()
+    if not working or working.version.status == Status.PUBLISHED:
         return redirect("hierarchy")
-    difference = summaries.difference(published.tree if published else Tree(), context["tree"])
-    return render(
-        request,
-        "hierarchy/compare.html",
-        context | {"difference": difference, "moved": difference.moved[:MOVES_SHOWN], "first": not published},
-    )
+    published = placement.published()
+    difference = differences.difference(published.tree if published else Tree(), working.tree)
+    moves = difference.moved[:MOVES_SHOWN]
+    return _render(request, "hierarchy/compare.html", working, difference=difference, moves=moves, first=not published)
 
 
 @for_admins
 def history(request: SignedInRequest) -> HttpResponse:
-    page = page_of(request, Hierarchy.objects.exclude(published_at=None).select_related("user"))
-    return render(request, "hierarchy/versions.html", _working() | {"page": page})
+    ever_published = Hierarchy.objects.exclude(published_at=None).select_related("user")
+    return _render(request, "hierarchy/versions.html", _working(), page=page_of(request, ever_published))
 
 
 @for_admins
 @require_POST
 def restore(request: SignedInRequest, version_id: int, seen: int) -> HttpResponse:
-    versions.restore(seen, get_object_or_404(Hierarchy, pk=version_id).pk, request.user)
+    version = get_object_or_404(Hierarchy, pk=version_id)
+    versions.restore(seen, version.pk, request.user)
     return redirect("hierarchy-compare")
 
 
 @for_admins
 def build(request: SignedInRequest) -> HttpResponse:
-    context = _working()
-    form = BuildForm(posted(request), initial=context["version"].built["asked"] if context else None)
-    if form.is_valid():
-        return redirect(
-            enqueue(
-                COMPARE_METHODS if "compare" in request.POST else BUILD_HIERARCHY,
-                BuildArguments(given(form)),
-                request.user,
-            )
-        )
-    return render(request, "hierarchy/build.html", context | {"form": form})
+    working = _working()
+    last_asked = asdict(working.version.built.asked) if working else None
+    form = BuildForm(posted(request), initial=last_asked)
+    if not form.is_valid():
+        return _render(request, "hierarchy/build.html", working, form=form)
+    parameters = Parameters(**given(form))
+    if "compare" in request.POST:
+        return redirect(enqueue(COMPARE_METHODS, ComparisonArguments(parameters), request.user))
+    return redirect(enqueue(BUILD_HIERARCHY, BuildArguments(parameters), request.user))
 
 
 @for_admins
 def lists(request: SignedInRequest) -> HttpResponse:
-    context = _working()
-    current = asdict(context["tree"].lists if context else WordLists())
-    form = ListsForm(posted(request), initial=current)
-    state = str(digest(current))
+    working = _working()
+    current = working.tree.lists if working else WordLists()
+    # The form sends this back, which tells whether the lists that the admin edited are still the current ones.
+    state = hashlib.sha256(msgspec.json.encode(current)).hexdigest()
+    form = ListsForm(posted(request), initial=asdict(current))
     if form.is_valid():
         if request.POST.get("state") == state:
-            parameters = context["version"].built["asked"] if context else {}
-            return redirect(enqueue(BUILD_HIERARCHY, BuildArguments(parameters, form.cleaned_data), request.user))
+            parameters = working.version.built.asked if working else Parameters()
+            edited = msgspec.convert(form.cleaned_data, WordLists)
+            return redirect(enqueue(BUILD_HIERARCHY, BuildArguments(parameters, edited), request.user))
         form.add_error(
             None, _("Someone changed these lists while you were editing them. Saving again replaces what they did.")
         )
-    return render(request, "hierarchy/lists.html", context | {"form": form, "state": state})
+    return _render(request, "hierarchy/lists.html", working, form=form, state=state)
