@@ -1,3 +1,7 @@
+from dataclasses import replace
+
+import msgspec
+from django import forms
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -8,46 +12,62 @@ from verbetacao.core.forms import given
 from verbetacao.core.spreadsheets import csv_response
 from verbetacao.experiments import reports
 from verbetacao.experiments.forms import FORMS
-from verbetacao.experiments.jobs import EXPERIMENTS
+from verbetacao.experiments.jobs import EXPERIMENTS, SVM_STUDY, VERBERT
 from verbetacao.jobs.models import Job
 from verbetacao.jobs.queueing import enqueue
 from verbetacao.learning.forms import TransformerForm
-from verbetacao.learning.jobs import (
-    ADD_TRANSFORMER,
-)
+from verbetacao.learning.jobs import ADD_TRANSFORMER
 from verbetacao.learning.models import Policy
+
+JOBS_SHOWN = 20
 
 
 @for_admins
 def experiments(request: SignedInRequest) -> HttpResponse:
-    kind = request.POST.get("kind")
-    forms = {name: form(request.POST if name == kind else None, prefix=name) for name, form in FORMS.items()}
-    if kind in forms and forms[kind].is_valid():
-        file = request.FILES.get("file")
-        source = {"upload": uploads.name_of(uploads.keep(file))} if file else {}
-        return redirect(enqueue(EXPERIMENTS[str(kind)], source | given(forms[kind]), request.user))
+    paper_forms = {paper: form_class(prefix=paper) for paper, form_class in FORMS.items()}
+    chosen = request.POST.get("kind", "")
+    if chosen in FORMS:
+        form = FORMS[chosen](request.POST, prefix=chosen)
+        if form.is_valid():
+            return redirect(_enqueue_experiment(request, chosen, form))
+        paper_forms[chosen] = form
+    saved_recipe = Policy.load().transformer
+    jobs = Job.objects.filter(kind__in=[*EXPERIMENTS, ADD_TRANSFORMER.name])
     context = {
-        "verbert": forms["verbert"],
-        "study": forms["svm-study"],
-        "transformer": TransformerForm(initial=Policy.load().transformer),
-        "always": Policy.load().transformer is not None,
-        "jobs": Job.objects.filter(kind__in=[*FORMS, "transformer"]).select_related("user").defer("result", "log")[:20],
+        "verbert": paper_forms[VERBERT.name],
+        "study": paper_forms[SVM_STUDY.name],
+        "transformer": TransformerForm(initial=saved_recipe),
+        "always": saved_recipe is not None,
+        "jobs": jobs.select_related("user").defer("result", "log")[:JOBS_SHOWN],
     }
     return render(request, "experiments/experiments.html", context)
+
+
+def _enqueue_experiment(request: SignedInRequest, paper: str, form: forms.Form) -> Job:
+    kind = EXPERIMENTS[paper]
+    arguments = msgspec.convert(given(form), kind.arguments)
+    if file := request.FILES.get("file"):
+        upload_key = uploads.keep(file)
+        arguments = replace(arguments, upload=uploads.name_of(upload_key))
+    return enqueue(kind, arguments, request.user)
 
 
 @for_admins
 @require_POST
 def transformer(request: SignedInRequest) -> HttpResponse:
     recipe = given(TransformerForm(request.POST))
-    Policy.objects.update_or_create(pk=1, defaults={"transformer": recipe if "always" in request.POST else None})
-    return redirect(enqueue(ADD_TRANSFORMER, recipe, request.user) if "now" in request.POST else "experiments")
+    after_every_training = recipe if "always" in request.POST else None
+    Policy.objects.update_or_create(pk=1, defaults={"transformer": after_every_training})
+    if "now" in request.POST:
+        return redirect(enqueue(ADD_TRANSFORMER, recipe, request.user))
+    return redirect("experiments")
 
 
 @for_admins
 def table(request: SignedInRequest, job_id: int, number: int) -> HttpResponse:
-    job = get_object_or_404(Job, pk=job_id, kind__in=FORMS)
-    chosen = reports.tables(job)[number - 1 : number]
-    if not chosen:
+    """One of an experiment's tables, counted from one, as CSV."""
+    job = get_object_or_404(Job, pk=job_id, kind__in=EXPERIMENTS)
+    tables = reports.tables(job)
+    if not 1 <= number <= len(tables):
         raise Http404
-    return csv_response(f"{job.kind}-{job.pk}-{number}.csv", [chosen[0].columns, *chosen[0].rows])
+    return csv_response(f"{job.kind}-{job.pk}-{number}.csv", tables[number - 1].csv_rows)

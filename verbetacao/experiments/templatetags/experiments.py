@@ -7,4 +7,4 @@ from verbetacao.experiments import charts, reports
 register = template.Library()
 register.simple_tag(reports.tables)
 register.simple_tag(charts.charts)
-register.filter(reports.asked)
+register.filter(reports.chosen_settings)

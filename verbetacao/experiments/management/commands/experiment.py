@@ -1,8 +1,10 @@
 from argparse import ArgumentParser
 from contextlib import nullcontext
-from dataclasses import asdict
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
+
+import msgspec
 
 from verbetacao.core.commands import SiteCommand, add_form_arguments, form_values, refuse_overwriting, replacing
 from verbetacao.core.spreadsheets import csv_file
@@ -28,15 +30,24 @@ class Command(SiteCommand):
 
     def handle(self, paper: str, file: Path | None, output: Path | None, **options: Any) -> None:
         refuse_overwriting(file, output)
-        source = {"path": str(file.resolve()), "options": asdict(file_options(options))} if file else {}
+        kind = EXPERIMENTS[paper]
+        arguments = msgspec.convert(form_values(FORMS[paper], options), kind.arguments)
+        if file:
+            arguments = replace(arguments, path=str(file.resolve()), options=file_options(options))
         # Opened first, so that a bad path does not cost the run.
         with replacing(output) if output else nullcontext() as out:
-            job = run_here(EXPERIMENTS[paper], source | form_values(FORMS[paper], options)).job
+            job = run_here(kind, arguments).job
             *summaries, everything = reports.tables(job)
             if out:
-                out.write(csv_file([everything.columns, *everything.rows]))
+                out.write(csv_file(everything.csv_rows))
         for table in summaries:
-            rows = [table.headings, *table.cells]
-            widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-            self.stdout.write("\n".join([table.title, *("  ".join(map(str.ljust, row, widths)) for row in rows), "\n"]))
+            self.stdout.write(_as_text(table))
         self.stdout.write(f"Every result, with charts, is on the site at {job.get_absolute_url()}.")
+
+
+def _as_text(table: reports.Table) -> str:
+    """In aligned columns, with a blank line after it."""
+    rows = [table.headings, *table.cells]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ["  ".join(map(str.ljust, row, widths)) for row in rows]
+    return "\n".join([table.title, *lines]) + "\n\n"
