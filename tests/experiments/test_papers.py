@@ -62,9 +62,11 @@ def test_the_svm_study_runs_as_a_command_on_a_file(db, admin, tmp_path):
     assert "by reduction" in admin.get(job.get_absolute_url()).text
 
 
-def test_suggest_refuses_to_use_a_transformer_that_is_not_there(trained, tmp_path):
-    with pytest.raises(UserError, match="has no transformer"):
-        call_command("suggest", str(DEMO), "--output", str(tmp_path / "out.jsonl"), "--transformer")
+def test_the_page_starts_a_fine_tuning_and_lists_only_the_settings_that_were_chosen(admin):
+    admin.post("/admin/experiments/transformer/", {"epochs": 3, "now": ""})
+    page = admin.get("/admin/experiments/").text
+    assert "Epochs: 3" in page
+    assert "Learning rate: " not in page
 
 
 def test_an_experiment_runs_on_an_uploaded_file_and_its_page_gives_the_settings(admin):

@@ -1,11 +1,12 @@
 """An experiment's result as tables, for its page, its CSV and the terminal."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple, Self
 
 from django.utils.translation import gettext as _
 
+from classifier.encoder.recipe import Recipe
 from classifier.papers.rows import Row
 from verbetacao.core.tags import number
 from verbetacao.experiments.forms import FORMS
@@ -111,9 +112,12 @@ class Setting(NamedTuple):
 def chosen_settings(job: Job) -> list[Setting]:
     """Those that were not left at their usual values, of an experiment or of a transformer's fine-tuning."""
     form = FORMS.get(job.kind, TransformerForm)
+    # An experiment's job leaves such a setting empty, while a fine-tuning's stores its whole recipe.
+    usual = {} if job.kind in FORMS else asdict(Recipe())
     settings = []
     for name, field in form.base_fields.items():
-        if value := job.arguments.get(name):
+        value = job.arguments.get(name)
+        if value and value != usual.get(name):
             values = value if isinstance(value, list | tuple) else [value]
             settings.append(Setting(str(field.label), ", ".join(map(_written, values))))
     return settings

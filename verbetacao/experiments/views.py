@@ -6,6 +6,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from classifier.encoder.recipe import Recipe
 from verbetacao.accounts.access import SignedInRequest, for_admins
 from verbetacao.core import uploads
 from verbetacao.core.forms import given
@@ -59,7 +60,7 @@ def transformer(request: SignedInRequest) -> HttpResponse:
     after_every_training = recipe if "always" in request.POST else None
     Policy.objects.update_or_create(pk=1, defaults={"transformer": after_every_training})
     if "now" in request.POST:
-        return redirect(enqueue(ADD_TRANSFORMER, recipe, request.user))
+        return redirect(enqueue(ADD_TRANSFORMER, Recipe(**recipe), request.user))
     return redirect("experiments")
 
 
