@@ -26,9 +26,16 @@ EDITORS = r"review/.*|dashboard/|acordaos/.*|revisions/.*|vocabulary/(verbetes/(
 def addresses():
     acordao = decision("1")
     values = {
-        "uuid": acordao.uuid, "key": acordao.uuid, "kind": "csv", "seal_id": Seal.objects.first().pk, "action": "undo", "verbete_id": acordao.verbete_ids[0],
-        "job_id": Job.objects.last().pk, "version_id": ModelVersion.objects.last().pk, "category_id": next(iter(placement.working().tree.categories)),
-    }  # fmt: skip
+        "uuid": acordao.uuid,
+        "key": acordao.uuid,
+        "kind": "csv",
+        "action": "undo",
+        "seal_id": Seal.objects.first().pk,
+        "verbete_id": acordao.verbete_ids[0],
+        "job_id": Job.objects.last().pk,
+        "version_id": ModelVersion.objects.last().pk,
+        "category_id": next(iter(placement.working().tree.categories)),
+    }
     routes = [str(each.pattern) for included in get_resolver().url_patterns for each in included.url_patterns]
     return [
         re.sub(r"<(?:\w+:)?(\w+)>", lambda found: str(values.get(found[1], 1)), route)

@@ -36,7 +36,11 @@ def lexeme(word: str) -> str:
     """A function word is kept whole, for phrases, and marked so that it is never taken for a stem."""
     if word in FUNCTION_WORDS:
         return FUNCTION_MARK + word
-    return word[:LONGEST_WORD] if word.isdigit() else " ".join(words(stem(word[:LONGEST_WORD])))
+    word = word[:LONGEST_WORD]
+    if word.isdigit():
+        return word
+    # The stemmer may put an accent back, so its answer is folded again.
+    return " ".join(words(stem(word)))
 
 
 @lru_cache(maxsize=100_000)
@@ -48,7 +52,8 @@ def lexemes_of(text: str) -> tuple[str, ...]:
 @lru_cache(maxsize=100_000)
 def joined_lexemes(text: str) -> tuple[str, ...]:
     """Of its hyphenated words written as one, since `Sub-rogação` and `Subrogação` are one verbete."""
-    return tuple(filter(None, (lexeme("".join(words(compound))) for compound in _COMPOUND.findall(text))))
+    joined_words = ["".join(words(compound)) for compound in _COMPOUND.findall(text)]
+    return tuple(filter(None, map(lexeme, joined_words)))
 
 
 def digits(processo: str) -> str:
@@ -58,43 +63,48 @@ def digits(processo: str) -> str:
 
 def _placed(lexemes: list[str], first: int, last: int) -> str:
     """As a tsvector's text. Words past the last position can still be found, though not as phrases."""
-    unplaced = list(dict.fromkeys(lexemes[last - first :]))[:MAX_UNPLACED]
-    placed = [
-        each + position
-        for each, position in zip(lexemes, _POSITIONS[first : min(last, first + len(lexemes))], strict=False)
-        if each
-    ]
+    room = last - first
+    positions = _POSITIONS[first : first + min(room, len(lexemes))]
+    placed = [word + position for word, position in zip(lexemes, positions, strict=False) if word]
+    unplaced = list(dict.fromkeys(lexemes[room:]))[:MAX_UNPLACED]
     return " ".join(placed + unplaced)
 
 
-def _vector(ementa_words: Sequence[str]) -> str:
+def _ementa_vector(ementa_words: Sequence[str]) -> str:
     return _placed(list(map(lexeme, ementa_words)), HEADER_POSITIONS, LAST_POSITION)
 
 
 def of_ementa(ementa_words: Sequence[str]) -> Indexed:
-    return Indexed(_vector(ementa_words), sketch(ementa_words))
+    return Indexed(_ementa_vector(ementa_words), sketch(ementa_words))
 
 
 def index(acordaos: Sequence[Acordao], replace: bool = True, ready: Mapping[str, Indexed] | None = None) -> None:
     """`ready` has `of_ementa` for any ementas that it has been worked out for."""
     if not acordaos:
         return
-    used = {verbete for acordao in acordaos for verbete in acordao.verbete_ids}
-    labels = dict(Verbete.objects.filter(pk__any=used).values_list("pk", "label"))
+    verbete_ids = {verbete_id for acordao in acordaos for verbete_id in acordao.verbete_ids}
+    labels = dict(Verbete.objects.filter(pk__any=verbete_ids).values_list("pk", "label"))
+    ready = ready or {}
 
-    def vector(each: Acordao) -> str:
-        heading = list(map(lexeme, words(f"{each.processo} {digits(each.processo)} {each.source_id}")))
-        for verbete in each.verbete_ids:
-            heading += lexemes_of(labels[verbete])
-        for verbete in each.verbete_ids:
-            heading += joined_lexemes(labels[verbete])
-        ahead = (ready or {}).get(each.ementa)
-        body = ahead.vector if ahead else _vector(words(each.ementa))
-        return f"{_placed(heading, 0, HEADER_POSITIONS - 1)} {body}"
+    def vector(acordao: Acordao) -> str:
+        indexed = ready.get(acordao.ementa)
+        ementa = indexed.vector if indexed else _ementa_vector(words(acordao.ementa))
+        return f"{_heading_vector(acordao, labels)} {ementa}"
 
     if replace:
-        SearchEntry.objects.filter(pk__any=[each.pk for each in acordaos]).delete()
-    append(SearchEntry, ["acordao_id", "vector"], ((each.pk, vector(each)) for each in acordaos))
+        SearchEntry.objects.filter(pk__any=[acordao.pk for acordao in acordaos]).delete()
+    append(SearchEntry, ["acordao_id", "vector"], ((acordao.pk, vector(acordao)) for acordao in acordaos))
+
+
+def _heading_vector(acordao: Acordao, labels: Mapping[int, str]) -> str:
+    """Its numbers and its verbetes, which take the positions before the ementa's."""
+    numbers = f"{acordao.processo} {digits(acordao.processo)} {acordao.source_id}"
+    lexemes = list(map(lexeme, words(numbers)))
+    for verbete_id in acordao.verbete_ids:
+        lexemes += lexemes_of(labels[verbete_id])
+    for verbete_id in acordao.verbete_ids:
+        lexemes += joined_lexemes(labels[verbete_id])
+    return _placed(lexemes, 0, HEADER_POSITIONS - 1)
 
 
 def index_again(acordaos: QuerySet[Acordao]) -> None:

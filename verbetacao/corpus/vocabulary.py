@@ -74,7 +74,7 @@ class Vocabulary:
         return Header(entries).without_repeats()
 
     def current_ranking(self, ranking: Sequence[tuple[int, float]]) -> list[tuple[int, float]]:
-        """Verbetes that may be suggested and their probabilities, best first. Merged ones count as either being right."""
+        """Offered verbetes and their probabilities, best first. Two that were merged count as either being right."""
         if all(verbete_id in self.offered for verbete_id, _probability in ranking):
             return list(ranking)
         chance_of_neither: dict[int, float] = {}

@@ -52,14 +52,16 @@ def workbench(request: SignedInRequest, uuid: UUID | None = None) -> HttpRespons
     }
     queue = request.GET.get("queue", "newest")
     categories = placement.serving_categories(current_vocabulary())
+    # The screen has controls for the queue and the category, and passes any other filter on as it came.
+    other_filters = [
+        (name, value) for name, value in request.GET.items() if value and name not in ("queue", "category", "paste")
+    ]
     context = {
         "setup": setup,
         "queue": queue,
         "queues": {name: label for name, label in QUEUES.items() if name != "search" or name == queue},
         "categories": categories.alphabetical(),
-        "kept": [
-            (name, value) for name, value in request.GET.items() if name not in ("queue", "category", "paste") and value
-        ],
+        "kept": other_filters,
         "colleagues": User.objects.filter(role__gte=Role.EDITOR, is_active=True).exclude(pk=request.user.pk),
     }
     return render(request, "review/workbench.html", context)

@@ -40,33 +40,34 @@ def impose(orders: Sequence[Order], user: User | None, batch: str) -> dict[Order
     It becomes a seal of its own if there is no such decision. So does one that names no court: it may yet mean
     another court's decision, which the seal of this one would let through.
     """
-    asked = {order: _seal_for(order, user, batch) for order in orders}
-    hits_of: dict[int, list[Hit]] = defaultdict(list)
-    for hit in decisions_under(list(asked.values())):
+    unsaved_seals = {order: _seal_for(order, user, batch) for order in orders}
+    hits_of: dict[int, list[Hit]] = defaultdict(list)  # by the identity of the seal's object
+    for hit in decisions_under(list(unsaved_seals.values())):
         hits_of[id(hit.seal)].append(hit)
-    known = _already_sealed(orders)
+    already_sealed = _already_sealed(orders)
 
     imposed = {}
-    targets: dict[int, Acordao] = {}
-    their_marks: dict[int, Marks] = defaultdict(Marks)
-    new = []
-    for order, seal in asked.items():
+    surely_meant: dict[int, Acordao] = {}
+    ordered_marks: dict[int, Marks] = defaultdict(Marks)
+    new_seals = []
+    for order, seal in unsaved_seals.items():
         certain = [hit.acordao for hit in hits_of[id(seal)] if hit.finding.certain]
         possible = [hit.acordao for hit in hits_of[id(seal)] if not hit.finding.certain]
         for acordao in certain:
-            targets[acordao.pk] = acordao
-            their_marks[acordao.pk] |= order.marks
-        stands_alone = not certain or (order.any_court and any(each.tribunal for each in certain))
-        if stands_alone and order not in known:
+            surely_meant[acordao.pk] = acordao
+            ordered_marks[acordao.pk] |= order.marks
+        needs_own_seal = not certain or (order.any_court and any(acordao.tribunal for acordao in certain))
+        if needs_own_seal and order not in already_sealed:
             seal.decision = certain[0].uuid if certain else order.decision
-            new.append(seal)
-        is_news = not all(each.secret for each in certain) if certain else order not in known
-        imposed[order] = Imposed(certain + possible, is_news)
+            new_seals.append(seal)
+        was_done_before = all(acordao.secret for acordao in certain) if certain else order in already_sealed
+        imposed[order] = Imposed(certain + possible, is_news=not was_done_before)
 
-    save([Edit(acordao, {"secret": True}) for acordao in targets.values()], Action.SEAL, user, batch)
-    widened = seals.create_or_widen(list(targets.values()), user, batch, also=their_marks)
-    seals.store(new)
-    hide(decisions_under(widened + new), user, batch)
+    acordaos = list(surely_meant.values())
+    save([Edit(acordao, {"secret": True}) for acordao in acordaos], Action.SEAL, user, batch)
+    widened_seals = seals.create_or_widen(acordaos, user, batch, also=ordered_marks)
+    seals.store(new_seals)
+    hide(decisions_under(widened_seals + new_seals), user, batch)
     return imposed
 
 
