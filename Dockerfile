@@ -2,7 +2,11 @@ FROM python:3.13-slim
 
 # `bert` for the GPU worker.
 ARG EXTRAS=""
-ENV VERBETACAO_HOME=/data VERBETACAO_CACHE=/opt/postgresql HF_HOME=/data/encoders NUMBA_CACHE_DIR=/data/compiled PYTHONUNBUFFERED=1
+ENV VERBETACAO_HOME=/data \
+    VERBETACAO_CACHE=/opt/postgresql \
+    HF_HOME=/data/encoders \
+    NUMBA_CACHE_DIR=/data/compiled \
+    PYTHONUNBUFFERED=1
 
 COPY . /source
 # PostgreSQL's programs are for `backup` and `restore`; the server itself runs in a container of its own.

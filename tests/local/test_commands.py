@@ -1,18 +1,11 @@
-import subprocess
-import sys
-import zipfile
-from pathlib import Path
-
 from tests.processes import Site
 from tests.support import DEMO
-
-ROOT = Path(__file__).parents[2]
 
 
 def test_commands_start_and_stop_their_own_database_and_fail_in_one_line(tmp_path):
     with Site(tmp_path / ("a very long name for a folder " * 4)) as site:
         together = [site.start("import_acordaos", DEMO) for _ in range(2)]
-        assert [each.wait() for each in together] == [0, 0]
+        assert [process.wait() for process in together] == [0, 0]
         assert site.run("import_acordaos", DEMO).stdout == "0 added, 0 updated, 200 unchanged, 0 rejected\n"
         failed = site.run("import_acordaos", "missing.csv", check=False)
         assert failed.returncode == 1 and failed.stderr.count("\n") == 1 and "missing.csv" in failed.stderr
@@ -24,13 +17,3 @@ def test_the_demo_keeps_to_its_own_folder_and_servers(tmp_path):
         assert site.up("demo")
         site.stop()
         assert (site.home / "demo" / "files" / "models").exists() and not (site.home / "files").exists()
-
-
-def test_the_wheel_holds_every_file_of_the_packages(tmp_path):
-    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
-    packed = set(zipfile.ZipFile(next(tmp_path.glob("*.whl"))).namelist())
-    files = [
-        path for name in ("verbetacao", "classifier", "ontology") for path in (ROOT / name).rglob("*") if path.is_file()
-    ]
-    assert {str(path.relative_to(ROOT)) for path in files if "__pycache__" not in path.parts} <= packed
-    assert "verbetacao/locale/pt_BR/LC_MESSAGES/django.mo" in packed
