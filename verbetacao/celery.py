@@ -1,3 +1,5 @@
+"""What Celery's workers and beat run. The tasks are in `jobs/tasks.py`."""
+
 import os
 import warnings
 

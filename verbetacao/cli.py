@@ -30,35 +30,45 @@ Usage: verbetacao COMMAND [OPTIONS]
 
 `verbetacao COMMAND --help` describes a command, and `verbetacao help` lists Django's own too.
 VERBETACAO_HOME names the data folder, now {home}."""
-NO_DATABASE = {"help", "version", "check", "makemessages", "compilemessages", "spectacular"}
-NO_MIGRATION = {"migrate", "makemigrations", "showmigrations", "restore"}
+COMMANDS_WITHOUT_DATABASE = {"help", "version", "check", "makemessages", "compilemessages", "spectacular"}
+COMMANDS_WITHOUT_UPGRADE = {"migrate", "makemigrations", "showmigrations", "restore"}
+HELP_FLAGS = {"-h", "--help"}
+# Through these, the demo would reach the real site's data or take its address.
+NOT_FOR_THE_DEMO = ("DATABASE_URL", "REDIS_URL", "VERBETACAO_FILES", "VERBETACAO_BACKUPS", "VERBETACAO_URL")
+INTERRUPTED_STATUS = 130
 
 
 def main() -> None:
     arguments = sys.argv[1:]
-    if not arguments or arguments[0] in ("-h", "--help"):
+    if not arguments or arguments[0] in HELP_FLAGS:
         print(HELP.format(home=home()))
         return
     if arguments[0] == "--version":
         print(version("verbetacao"))
         return
     if arguments[0] == "demo":
-        os.environ.update(VERBETACAO_HOME=str(home() / "demo"), VERBETACAO_DEMO="1")
-        for shared in ("DATABASE_URL", "REDIS_URL", "VERBETACAO_FILES", "VERBETACAO_BACKUPS", "VERBETACAO_URL"):
-            os.environ.pop(shared, None)
+        _switch_to_demo_folder()
     os.environ["DJANGO_SETTINGS_MODULE"] = "verbetacao.settings"
     # As Ctrl-C does, so that the servers are stopped on the way out.
-    for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(ending, signal.default_int_handler)
+    for stop_signal in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(stop_signal, signal.default_int_handler)
     try:
-        _run(arguments)
+        _run_command(arguments)
     except KeyboardInterrupt:
-        sys.exit(130)
+        sys.exit(INTERRUPTED_STATUS)
     except (UserError, OSError) as error:
         sys.exit(f"Error: {error}")
 
 
-def _run(arguments: list[str]) -> None:
+def _switch_to_demo_folder() -> None:
+    os.environ["VERBETACAO_HOME"] = str(home() / "demo")
+    os.environ["VERBETACAO_DEMO"] = "1"
+    for variable in NOT_FOR_THE_DEMO:
+        os.environ.pop(variable, None)
+
+
+def _run_command(arguments: list[str]) -> None:
+    # Imported here, so that `--help` is quick and the settings see the environment that `main` has set.
     import django
     from django.core.management import execute_from_command_line, get_commands
     from django.db import OperationalError
@@ -68,12 +78,14 @@ def _run(arguments: list[str]) -> None:
     from verbetacao.local import servers, upgrade
 
     name = arguments[0]
+    asks_for_help = not HELP_FLAGS.isdisjoint(arguments)
+    needs_database = name in get_commands() and name not in COMMANDS_WITHOUT_DATABASE and not asks_for_help
     try:
         with translation.override("en"), ExitStack() as stack:
-            if name in get_commands() and name not in NO_DATABASE and not {"-h", "--help"} & {*arguments}:
+            if needs_database:
                 stack.enter_context(servers.in_use())
-                if name not in NO_MIGRATION:
-                    upgrade.migrate()
+                if name not in COMMANDS_WITHOUT_UPGRADE:
+                    upgrade.bring_up_to_date()
             execute_from_command_line(["verbetacao", *arguments])
     except OperationalError as error:
         raise UserError(f"The database is not available: {str(error).splitlines()[0]}") from error

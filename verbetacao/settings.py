@@ -7,10 +7,12 @@ from urllib.parse import urlsplit
 import environ
 from csp.constants import NONE, SELF
 
-from verbetacao.core.home import home, secret_key, site_id, socket_folder
+from verbetacao.core.home import home, read_or_create_secret_key, site_id, socket_folder
 
 # A batch makes many short-lived objects and few cycles; at the default, collecting takes a third of an import.
 gc.set_threshold(500_000)
+
+YEAR_IN_SECONDS = 365 * 24 * 3600
 
 env = environ.Env()
 PACKAGE = Path(__file__).parent
@@ -18,21 +20,28 @@ PACKAGE = Path(__file__).parent
 PAGE_FILES = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 HOME = home()
 
-SECRET_KEY = env.str("SECRET_KEY", "") or secret_key()
+SECRET_KEY = env.str("SECRET_KEY", "") or read_or_create_secret_key()
 DEBUG = False
 
 # The address that people use. Without one, the site answers on loopback alone.
 SITE_URL = env.str("VERBETACAO_URL", "").rstrip("/")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [urlsplit(SITE_URL).hostname])]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+if _site_host := urlsplit(SITE_URL).hostname:
+    ALLOWED_HOSTS.append(_site_host)
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
 if SITE_URL.startswith("https:"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SESSION_COOKIE_SECURE = True
+    CSRF_COOKIE_SECURE = True
+    SECURE_SSL_REDIRECT = True
     SECURE_REDIRECT_EXEMPT = ["^health$"]
-    SECURE_HSTS_SECONDS = 365 * 24 * 3600
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SECURE_HSTS_SECONDS = YEAR_IN_SECONDS
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    SECURE_HSTS_PRELOAD = True
 # Browsers share cookies between ports, so sites on one machine would sign each other out.
-SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = (f"{name}-{'site' if SITE_URL else site_id()}" for name in ("session", "csrf"))
+_cookie_suffix = "site" if SITE_URL else site_id()
+SESSION_COOKIE_NAME = f"session-{_cookie_suffix}"
+CSRF_COOKIE_NAME = f"csrf-{_cookie_suffix}"
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
@@ -44,6 +53,7 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
+# Whether the site runs these servers itself; see `local/servers.py`.
 LOCAL_DATABASE = not env.str("DATABASE_URL", "")
 LOCAL_REDIS = not env.str("REDIS_URL", "")
 _local_database = {
@@ -53,10 +63,8 @@ _local_database = {
     "USER": "verbetacao",
     "NAME": "verbetacao",
 }
-DATABASES = {
-    "default": (_local_database if LOCAL_DATABASE else env.db("DATABASE_URL"))
-    | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
-}
+_database = _local_database if LOCAL_DATABASE else env.db("DATABASE_URL")
+DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 MEDIA_ROOT = Path(env.str("VERBETACAO_FILES", "") or HOME / "files")
@@ -145,18 +153,20 @@ WHITENOISE_USE_FINDERS = True
 DEMO = env.bool("VERBETACAO_DEMO", False)
 
 AUTH_USER_MODEL = "accounts.User"
-AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+SIGN_IN_BACKEND = "django.contrib.auth.backends.ModelBackend"
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", SIGN_IN_BACKEND]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
     {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
 ]
-LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
+LOGIN_URL = "sign-in"
+LOGOUT_REDIRECT_URL = "sign-in"
 LOGIN_REDIRECT_URL = "home"
 # Behind a proxy everyone shares an address, so an address alone must never be locked out.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_FAILURE_LIMIT = 8
-AXES_COOLOFF_TIME = 0.25
+AXES_COOLOFF_TIME = 0.25  # hours
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_USERNAME_CALLABLE = "verbetacao.accounts.models.attempted_username"
@@ -166,8 +176,9 @@ AXES_DISABLE_ACCESS_LOG = True
 LANGUAGE_CODE = "pt-br"
 LANGUAGES = [("pt-br", "Português"), ("en", "English")]
 LOCALE_PATHS = [PACKAGE / "locale"]
-LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
-TIME_ZONE = CELERY_TIMEZONE = env.str("VERBETACAO_TIME_ZONE", "") or "America/Sao_Paulo"
+LANGUAGE_COOKIE_AGE = YEAR_IN_SECONDS
+TIME_ZONE = env.str("VERBETACAO_TIME_ZONE", "") or "America/Sao_Paulo"
+CELERY_TIMEZONE = TIME_ZONE
 
 API_REQUESTS_A_MINUTE = env.int("VERBETACAO_API_RATE", 1200)
 REST_FRAMEWORK = {

@@ -1,3 +1,5 @@
+"""Each app has its own addresses in its `urls.py`, written in full."""
+
 from django.urls import include, path
 
 APPS = (

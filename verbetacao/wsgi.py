@@ -1,3 +1,5 @@
+"""What gunicorn serves."""
+
 import gc
 import os
 from threading import Thread

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from verbetacao.core.errors import UserError
 from verbetacao.local.backups import archives
-from verbetacao.local.clients import cause
+from verbetacao.local.clients import error_line
 
 RELEASED = gzip.decompress((Path(__file__).parents[1] / "upgrade/release/backup.tar.gz").read_bytes())
 FILES = {"database.dump": bytes(range(256)) * 5, "models/a/b.npy": b"\x01" * 700, "models/a/c.npy": b""}
@@ -21,7 +21,7 @@ def unpack(tmp_path_factory):
         folder = tmp_path_factory.mktemp("unpacked")
         (folder / "backup.tar").write_bytes(content)
         manifest = archives.unpack(folder / "backup.tar", folder / "out")
-        return {name: (folder / "out" / name).read_bytes() for name in manifest.get("sha256", ())}
+        return {name: (folder / "out" / name).read_bytes() for name in manifest.sha256 or ()}
 
     return files
 
@@ -32,7 +32,7 @@ def backup(tmp_path):
     for name, path in paths.items():
         path.write_bytes(FILES[name])
     out = io.BytesIO()
-    archives.write(out, paths | {"models/pruned.npy": tmp_path / "gone"}, {"migrations": []})
+    archives.write(out, paths | {"models/pruned.npy": tmp_path / "gone"}, migrations=[])
     return out.getvalue()
 
 
@@ -70,4 +70,4 @@ def test_a_failures_message_is_its_error_without_notices_or_rows():
     messages = (
         "NOTICE:  drop cascades\n" * 50 + 'psql:all.sql:9: ERROR:  no role "x"\nCONTEXT:  COPY, line 1: "Zuleica"'
     )
-    assert cause(messages) == 'no role "x"'
+    assert error_line(messages) == 'no role "x"'

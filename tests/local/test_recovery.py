@@ -29,10 +29,12 @@ def test_nothing_is_lost_when_every_process_is_killed(site, tmp_path):
 
 
 def test_a_backup_of_a_live_site_restores_to_the_same_export_history_users_and_model(site, tmp_path):
-    def contents(each):
-        each.run("export_acordaos", "--output", tmp_path / "export.jsonl")
-        each.run("suggest", DEMO, "--output", tmp_path / "suggested.jsonl")
-        return each.python(STATE), (tmp_path / "export.jsonl").read_text(), (tmp_path / "suggested.jsonl").read_text()
+    def contents(of_site):
+        export = tmp_path / "export.jsonl"
+        suggested = tmp_path / "suggested.jsonl"
+        of_site.run("export_acordaos", "--output", export)
+        of_site.run("suggest", DEMO, "--output", suggested)
+        return of_site.python(STATE), export.read_text(), suggested.read_text()
 
     backup = tmp_path / "site.tar"
     site.run("backup", backup)
@@ -48,7 +50,6 @@ def test_a_backup_of_a_live_site_restores_to_the_same_export_history_users_and_m
 
 
 def test_the_deployment_checks_are_clean_behind_https(tmp_path):
-    checked = Site(tmp_path, VERBETACAO_URL="https://verbetacao.example").run(
-        "check", "--deploy", "--fail-level", "WARNING"
-    )
+    site = Site(tmp_path, VERBETACAO_URL="https://verbetacao.example")
+    checked = site.run("check", "--deploy", "--fail-level", "WARNING")
     assert "no issues" in checked.stdout

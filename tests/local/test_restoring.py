@@ -6,8 +6,7 @@ from tests.upgrade.test_upgrade import BACKUP, EXPECTED
 TEXT = "O registro da escritura depende da prova do pagamento do imposto de transmissão pelo comprador."
 # One process for many steps, since each command would start and stop the database.
 STEPS = f"""
-import json, tarfile
-from pathlib import Path
+import json
 from django.conf import settings
 from django.core.management import call_command
 from django.test import Client
@@ -49,7 +48,8 @@ def restore(path):
 restore({str(BACKUP)!r})
 call_command("backup", "before.tar")
 found = {{"at_first": published()}}
-send({{"id": "demo-001", "segredo_justica": True}}, {{"id": "later", "ementa": "Penhora do salário.", "verbetacao": "Penhora"}})
+later = {{"id": "later", "ementa": "Penhora do salário.", "verbetacao": "Penhora"}}
+send({{"id": "demo-001", "segredo_justica": True}}, later)
 send({{"id": "later-secret", "ementa": {TEXT!r}, "segredo_justica": True}})
 withdrawn = Acordao.objects.get(source_id="demo-004")
 correct(withdrawn.pk, withdrawn.version, {{"withdrawn": True}}, None)
@@ -62,7 +62,8 @@ found["mirror_before"] = mirrored(mirror)
 
 next(settings.MEDIA_ROOT.glob("models/*/manifest.json")).with_name("marker").touch()
 healthy = published(), model_files()
-usual, restoring.STOP_JOBS = restoring.STOP_JOBS, "SELECT 1 / 0"
+usual = restoring.STOP_JOBS
+restoring.STOP_JOBS = "SELECT 1 / 0"
 found["failure"] = restore("before.tar")
 restoring.STOP_JOBS = usual
 found["unharmed"] = healthy == (published(), model_files())
@@ -86,7 +87,7 @@ def test_a_restore_keeps_later_seals_and_revocations_and_one_that_fails_changes_
         assert "--overwrite" in site.run("restore", BACKUP, check=False).stderr
     assert found["unharmed"] and found["failure"].endswith("the site is as it was. psql failed: division by zero")
     assert "later" in found["mirror_before"]
-    remaining = [each for each in found["at_first"] if each not in ("demo-001", "demo-004")]
+    remaining = [source_id for source_id in found["at_first"] if source_id not in ("demo-001", "demo-004")]
     assert len(remaining) == len(found["at_first"]) - 2
     for restored in (found["released"], found["todays"]):
         assert restored == {

@@ -14,7 +14,7 @@ from verbetacao.accounts.models import Role, User
 from verbetacao.core.web import json_response, wants_json
 
 View = TypeVar("View", bound=Callable[..., Any])
-ANYONE = 0
+ANYONE = 0  # below every role
 
 
 class SignedInRequest(HttpRequest):
@@ -29,7 +29,10 @@ def _open_to(least_role: int) -> Callable[[View], View]:
     return mark
 
 
-for_anyone, for_readers, for_editors, for_admins = map(_open_to, (ANYONE, *Role))
+for_anyone = _open_to(ANYONE)
+for_readers = _open_to(Role.READER)
+for_editors = _open_to(Role.EDITOR)
+for_admins = _open_to(Role.ADMIN)
 
 
 class AccessMiddleware(MiddlewareMixin):

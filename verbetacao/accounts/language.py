@@ -1,3 +1,5 @@
+"""The language of each request."""
+
 from collections.abc import Callable
 
 from django.conf import settings
@@ -11,8 +13,10 @@ def chosen_language(handle: Handler) -> Handler:
     """Portuguese unless English was chosen here: many Brazilian offices run their browsers in English."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        english = request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME) == "en" or request.path.startswith("/api/")
-        with translation.override("en" if english else settings.LANGUAGE_CODE):
+        chose_english = request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME) == "en"
+        is_api = request.path.startswith("/api/")
+        language = "en" if chose_english or is_api else settings.LANGUAGE_CODE
+        with translation.override(language):
             return handle(request)
 
     return middleware

@@ -8,6 +8,9 @@ from django.db.models.functions import Upper
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
+MAX_USERNAME = 150
+MAX_TOKEN_NAME = 100
+
 
 class Role(models.IntegerChoices):
     """Each role may do all that the ones before it may."""
@@ -23,7 +26,9 @@ class UserManager(BaseUserManager["User"]):
 
 
 class User(AbstractBaseUser):
-    username = models.CharField(_("Username"), max_length=150, unique=True, validators=[UnicodeUsernameValidator()])
+    username = models.CharField(
+        _("Username"), max_length=MAX_USERNAME, unique=True, validators=[UnicodeUsernameValidator()]
+    )
     name = models.CharField(_("Name"), max_length=150, blank=True)
     role = models.SmallIntegerField(_("Role"), choices=Role, default=Role.EDITOR)
     is_active = models.BooleanField(_("May sign in"), default=True)
@@ -54,10 +59,12 @@ class User(AbstractBaseUser):
 def attempted_username(request: HttpRequest, credentials: Mapping[str, Any] | None) -> str:
     """For throttling, which must ignore case as signing in does."""
     typed = (credentials or request.POST).get("username") or ""
-    return User.normalize_username(typed).strip().upper()[:150]
+    return User.normalize_username(typed).strip().upper()[:MAX_USERNAME]
 
 
 class Scope(models.TextChoices):
+    """Each scope allows all that the ones before it allow."""
+
     READ = "read", _("Read")
     SUGGEST = "suggest", _("Read and ask for suggestions")
     WRITE = "write", _("Read, ask for suggestions and send decisions")
@@ -66,10 +73,10 @@ class Scope(models.TextChoices):
 class Token(models.Model):
     """Only a digest is kept, so a copy of the database opens nothing."""
 
-    name = models.CharField(_("Name"), max_length=100)
+    name = models.CharField(_("Name"), max_length=MAX_TOKEN_NAME)
     scope = models.CharField(_("Scope"), choices=Scope, default=Scope.READ)
     digest = models.CharField(unique=True)
-    ending = models.CharField()
+    ending = models.CharField()  # the secret's last characters, by which an admin recognises it
     created_at = models.DateTimeField(auto_now_add=True)
     revoked_at = models.DateTimeField(null=True)
     minute = models.DateTimeField(null=True)  # in which it was last used

@@ -1,10 +1,14 @@
+"""API tokens: creating, finding and revoking them, and counting their requests."""
+
 import hashlib
 import secrets
 
 from django.utils import timezone
 
-from verbetacao.accounts.models import Scope, Token
+from verbetacao.accounts.models import MAX_TOKEN_NAME, Scope, Token
 from verbetacao.core.db.queries import scalar
+
+ENDING_LENGTH = 4
 
 
 def _digest(secret: str) -> str:
@@ -14,7 +18,9 @@ def _digest(secret: str) -> str:
 def create_token(name: str, scope: str = Scope.READ) -> str:
     """Returns the secret, which cannot be shown again."""
     secret = f"vb_{secrets.token_urlsafe(32)}"
-    Token.objects.create(name=name[:100], scope=scope, digest=_digest(secret), ending=secret[-4:])
+    Token.objects.create(
+        name=name[:MAX_TOKEN_NAME], scope=scope, digest=_digest(secret), ending=secret[-ENDING_LENGTH:]
+    )
     return secret
 
 
@@ -27,7 +33,7 @@ def revoke_token(token_id: int) -> None:
 
 
 def count_request(token: Token) -> int:
-    """The token's requests in this minute, over all web processes."""
+    """Records one more, and returns the token's requests in this minute over all web processes."""
     minute = timezone.now().replace(second=0, microsecond=0)
     sql = """
         UPDATE accounts_token SET requests = CASE WHEN minute = %s THEN requests + 1 ELSE 1 END, minute = %s

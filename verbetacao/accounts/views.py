@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.http import HttpRequest, HttpResponse
@@ -23,7 +24,8 @@ def setup(request: HttpRequest, key: str) -> HttpResponse:
         return render(request, "accounts/set_password.html", {"validlink": False}, status=404)
     form = SetupForm(posted(request), instance=User(role=Role.ADMIN))
     if form.is_valid():
-        login(request, form.save(), "django.contrib.auth.backends.ModelBackend")
+        admin = form.save()
+        login(request, admin, backend=settings.SIGN_IN_BACKEND)
         return redirect("home")
     return render(request, "accounts/setup.html", {"form": form})
 
@@ -34,17 +36,20 @@ def users(request: HttpRequest) -> HttpResponse:
     form = UserForm(posted(request))
     if form.is_valid():
         form.instance.set_unusable_password()
-        return _show_link(request, form.save())
+        person = form.save()
+        return _show_password_link(request, person)
     return render(request, "accounts/users.html", {"form": form, "people": User.objects.all()})
 
 
 @for_admins
 @exclusively(Lock.ACCOUNTS)
 def edit_user(request: HttpRequest, user_id: int) -> HttpResponse:
-    form = UserForm(posted(request), instance=get_object_or_404(User, pk=user_id))
+    person = get_object_or_404(User, pk=user_id)
+    form = UserForm(posted(request), instance=person)
     if form.is_valid():
         form.save()
         if not User.objects.filter(role=Role.ADMIN, is_active=True).exists():
+            # Raising rolls back the transaction that the lock opened.
             raise UserError(_("The site needs at least one active administrator."))
         messages.success(request, _("Saved."))
         return redirect("users")
@@ -55,10 +60,11 @@ def edit_user(request: HttpRequest, user_id: int) -> HttpResponse:
 @require_POST
 @never_cache
 def issue_link(request: HttpRequest, user_id: int) -> HttpResponse:
-    return _show_link(request, get_object_or_404(User, pk=user_id))
+    person = get_object_or_404(User, pk=user_id)
+    return _show_password_link(request, person)
 
 
-def _show_link(request: HttpRequest, person: User) -> HttpResponse:
+def _show_password_link(request: HttpRequest, person: User) -> HttpResponse:
     link = request.build_absolute_uri(links.password_path(person))
     return render(request, "accounts/link.html", {"person": person, "link": link})
 
@@ -69,7 +75,8 @@ def tokens(request: HttpRequest) -> HttpResponse:
     form = TokenForm(posted(request))
     secret = None
     if form.is_valid():
-        form, secret = TokenForm(), create_token(**form.cleaned_data)
+        secret = create_token(form.cleaned_data["name"], form.cleaned_data["scope"])
+        form = TokenForm()
     return render(request, "accounts/tokens.html", {"form": form, "secret": secret, "tokens": Token.objects.all()})
 
 

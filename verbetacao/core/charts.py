@@ -2,16 +2,23 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, TypedDict
+
+
+class Series(TypedDict):
+    """One line, one set of bars or one cluster of bubbles, under the keys that Chart.js reads."""
+
+    label: str
+    data: list[Any]
 
 
 @dataclass(frozen=True)
 class Chart:
     title: str
-    kind: str
-    labels: Sequence[Any]
-    series: Sequence[dict[str, Any]]
-    across: bool = False
+    kind: Literal["bar", "line", "bubble"]
+    labels: Sequence[Any]  # one for each value of a series
+    series: Sequence[Series | dict[str, Any]]
+    across: bool = False  # whether the bars lie flat
     tall: bool = False
 
     @property
@@ -20,17 +27,19 @@ class Chart:
 
     @property
     def description(self) -> str:
-        """For screen readers."""
-        values = "; ".join(
-            f"{label}: {value}"
-            for label, value in zip(self.labels, self.series[0]["data"] if self.series else (), strict=False)
-        )
-        return f"{self.title}. {values}"
+        """For screen readers: the title, and the values of the first series."""
+        values = self.series[0]["data"] if self.series else []
+        readings = [f"{label}: {value}" for label, value in zip(self.labels, values, strict=False)]
+        return f"{self.title}. {'; '.join(readings)}"
 
 
 def bars(title: str, values: Mapping[Any, float], across: bool = False) -> Chart:
-    return Chart(title, "bar", list(values), [{"label": "", "data": list(values.values())}], across, tall=across)
+    """`values` are by the label of each bar."""
+    series = Series(label="", data=list(values.values()))
+    return Chart(title, "bar", labels=list(values), series=[series], across=across, tall=across)
 
 
 def lines(title: str, labels: Sequence[Any], series: Mapping[str, Sequence[float | None]]) -> Chart:
-    return Chart(title, "line", labels, [{"label": name, "data": list(values)} for name, values in series.items()])
+    """`series` has the values of each line, by its name."""
+    named_lines = [Series(label=name, data=list(values)) for name, values in series.items()]
+    return Chart(title, "line", labels=labels, series=named_lines)

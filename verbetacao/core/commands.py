@@ -35,6 +35,7 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
     if not path.parent.is_dir():
         raise UserError(f"The folder {path.parent} does not exist.")
     if path.exists() and not path.is_file():
+        # A device or a pipe, such as /dev/stdout, cannot be replaced.
         with path.open("wb") as device:
             yield device
         return
@@ -52,19 +53,23 @@ def add_form_arguments(parser: ArgumentParser, form: type[forms.Form]) -> None:
     """An option for each field, so that a command and a page take the same values under the same rules."""
     for name, field in form.base_fields.items():
         flag = f"--{name.replace('_', '-')}"
-        usual = field.widget.attrs.get("placeholder")
-        description = f"{field.label}. {field.help_text} {f'Default: {usual}' if usual else ''}".replace("%", "%%")
+        description = _describe_option(field)
         if isinstance(field, forms.BooleanField):
             parser.add_argument(flag, action=BooleanOptionalAction, help=description)
-        else:
-            choices = [str(value) for value, _ in getattr(field, "choices", ()) if value] or None
-            parser.add_argument(
-                flag,
-                choices=choices,
-                nargs="+" if isinstance(field, forms.MultipleChoiceField) else None,
-                help=description,
-            )
+            continue
+        choices = [str(value) for value, _label in getattr(field, "choices", ()) if value]
+        nargs = "+" if isinstance(field, forms.MultipleChoiceField) else None
+        parser.add_argument(flag, choices=choices or None, nargs=nargs, help=description)
+
+
+def _describe_option(field: forms.Field) -> str:
+    placeholder = field.widget.attrs.get("placeholder")
+    default = f"Default: {placeholder}" if placeholder else ""
+    description = f"{field.label}. {field.help_text} {default}"
+    return description.replace("%", "%%")  # argparse takes the text for a format string
 
 
 def form_values(form: type[forms.Form], options: Mapping[str, Any]) -> dict[str, Any]:
-    return given(form({name: options[name] for name in form.base_fields if options.get(name) is not None}))
+    """Those options of `add_form_arguments` that the user gave, checked and converted by the form."""
+    typed = {name: options[name] for name in form.base_fields if options.get(name) is not None}
+    return given(form(typed))

@@ -9,11 +9,13 @@ from verbetacao.core.errors import UserError
 
 
 def valid(form: forms.Form) -> dict[str, Any]:
-    """The form's values, for forms that are not shown again with their errors."""
-    if not form.is_valid():
-        name, errors = next(iter(form.errors.items()))
-        raise UserError(f"{form[name].label}: {errors[0]}" if name in form.fields else str(errors[0]))
-    return form.cleaned_data
+    """The form's values. Its first error is raised as a UserError, so this suits forms that are not shown again."""
+    if form.is_valid():
+        return form.cleaned_data
+    name, errors = next(iter(form.errors.items()))
+    if name in form.fields:
+        raise UserError(f"{form[name].label}: {errors[0]}")
+    raise UserError(str(errors[0]))
 
 
 def given(form: forms.Form) -> dict[str, Any]:
@@ -22,6 +24,8 @@ def given(form: forms.Form) -> dict[str, Any]:
 
 
 class LinesField(forms.CharField):
+    """A list of texts, typed one to a line."""
+
     def __init__(self, rows: int = 4, **options: Any) -> None:
         super().__init__(required=False, max_length=200_000, widget=forms.Textarea({"rows": rows}), **options)
 
@@ -29,10 +33,11 @@ class LinesField(forms.CharField):
         return value if isinstance(value, str | None) else "\n".join(value)
 
     def clean(self, value: Any) -> list[str]:
-        return list(filter(None, map(one_line, super().clean(value).splitlines())))
+        lines = [one_line(line) for line in super().clean(value).splitlines()]
+        return [line for line in lines if line]
 
 
 def whole_number_field(label: Any, usual: object, least: int = 1, most: int = 10**7) -> forms.IntegerField:
-    return forms.IntegerField(
-        label=label, required=False, min_value=least, max_value=most, widget=forms.NumberInput({"placeholder": usual})
-    )
+    """An optional one. `usual` is shown in it while it is empty, and as the default in a command's help."""
+    widget = forms.NumberInput({"placeholder": usual})
+    return forms.IntegerField(label=label, required=False, min_value=least, max_value=most, widget=widget)

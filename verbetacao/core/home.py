@@ -10,7 +10,8 @@ from filelock import FileLock
 
 
 def home() -> Path:
-    return Path(os.environ.get("VERBETACAO_HOME") or platformdirs.user_data_dir("verbetacao")).expanduser().resolve()
+    folder = os.environ.get("VERBETACAO_HOME") or platformdirs.user_data_dir("verbetacao")
+    return Path(folder).expanduser().resolve()
 
 
 def site_id(folder: Path | None = None) -> str:
@@ -23,15 +24,19 @@ def socket_folder() -> Path:
     return Path("/tmp") / f"verbetacao-{os.geteuid()}-{site_id()}"  # noqa: S108 (made private before use)
 
 
-def secret_key() -> str:
-    """Made on first use, along with the home itself."""
+def read_or_create_secret_key() -> str:
+    """The first call also creates the home itself."""
     path = home() / "secret_key"
     if not path.exists():
         home().mkdir(mode=0o700, parents=True, exist_ok=True)
         with FileLock(home() / "secret_key.lock"):
-            if not path.exists():
-                draft = path.with_suffix(".new")
-                draft.touch(mode=0o600)
-                draft.write_text(secrets.token_urlsafe(50))
-                draft.replace(path)
+            if not path.exists():  # another process may have held the lock first
+                _write_new_key(path)
     return path.read_text()
+
+
+def _write_new_key(path: Path) -> None:
+    draft = path.with_suffix(".new")
+    draft.touch(mode=0o600)
+    draft.write_text(secrets.token_urlsafe(50))
+    draft.replace(path)

@@ -19,17 +19,17 @@ A = TypeVar("A")
 
 
 def in_thread(items: Iterator[T]) -> Iterator[T]:
-    """For when one side mostly runs outside Python, as the engine's loops do."""
+    """The same items, none of which may be None. A thread helps when one side mostly runs outside Python."""
     language = translation.get_language()
 
-    def make() -> T | None:
+    def make_next() -> T | None:
         with translation.override(language):
             return next(items, None)
 
     with ThreadPoolExecutor(1) as thread:
-        coming = thread.submit(make)
-        while (item := coming.result()) is not None:
-            coming = thread.submit(make)
+        next_item = thread.submit(make_next)
+        while (item := next_item.result()) is not None:
+            next_item = thread.submit(make_next)
             yield item
 
 
@@ -39,9 +39,9 @@ class SecondProcess:
     def __enter__(self) -> Self:
         # Workers have threads, so they must not fork.
         context = multiprocessing.get_context("spawn")
-        self._pipe, far_end = context.Pipe()
-        self._process = context.Process(target=_serve, args=(far_end, translation.get_language()))
-        with far_end:
+        self._pipe, child_pipe = context.Pipe()
+        self._process = context.Process(target=_run_in_child, args=(child_pipe, translation.get_language()))
+        with child_pipe:
             self._process.start()
         return self
 
@@ -52,10 +52,10 @@ class SecondProcess:
 
     def run(self, make: Callable[[A], Iterator[T]], argument: A) -> Iterator[T]:
         """The items of `make(argument)`, which has no database. It stays one item ahead, so memory stays flat."""
-        with _while_it_lives():
+        with _reporting_a_dead_child():
             self._pipe.send((make, argument))
         while True:
-            with _while_it_lives():
+            with _reporting_a_dead_child():
                 item = self._pipe.recv()
             if item is None:
                 return
@@ -65,14 +65,14 @@ class SecondProcess:
 
 
 @contextmanager
-def _while_it_lives() -> Iterator[None]:
+def _reporting_a_dead_child() -> Iterator[None]:
     try:
         yield
     except (EOFError, OSError) as error:
         raise UserError(_("A process that was helping with it stopped. Run it again.")) from error
 
 
-def _serve(pipe: "Connection[Any, Any]", language: str) -> None:
+def _run_in_child(pipe: "Connection[Any, Any]", language: str) -> None:
     # The parent ends this process. If the parent is killed, the broken pipe does.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     django.setup()
@@ -83,4 +83,4 @@ def _serve(pipe: "Connection[Any, Any]", language: str) -> None:
                 pipe.send(item)
         except (UserError, OSError) as error:
             pipe.send(error)
-        pipe.send(None)
+        pipe.send(None)  # marks the end

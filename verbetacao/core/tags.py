@@ -1,6 +1,6 @@
 """Template tags and filters that every page has."""
 
-from typing import Any
+from typing import Any, TypeGuard
 
 from django import template
 from django.conf import settings
@@ -11,14 +11,21 @@ from django.utils.translation import ngettext
 
 register = template.Library()
 
+NO_VALUE = "–"
+MINUTE = 60
+HOUR = 60 * MINUTE
+
+
+def _is_number(value: object) -> TypeGuard[float]:
+    """A template gives a filter an empty string for a variable that is missing."""
+    return value is not None and not isinstance(value, str)
+
 
 @register.filter
 def number(value: float | None, decimals: int = 0) -> str:
-    return (
-        "–"
-        if value is None or isinstance(value, str)
-        else number_format(round(value, decimals), decimals, force_grouping=True)
-    )
+    if not _is_number(value):
+        return NO_VALUE
+    return number_format(round(value, decimals), decimals, force_grouping=True)
 
 
 @register.filter
@@ -28,21 +35,29 @@ def decisions(count: int) -> str:
 
 @register.filter
 def percent(share: float | None, decimals: int = 0) -> str:
-    return "–" if share is None or isinstance(share, str) else f"{number(100 * share, decimals)}%"
+    if not _is_number(share):
+        return NO_VALUE
+    return f"{number(100 * share, decimals)}%"
 
 
 @register.filter
 def share_of(part: float | None, whole: float | None) -> str:
-    return percent((part or 0) / whole if whole else None)
+    if not whole:
+        return NO_VALUE
+    return percent((part or 0) / whole)
 
 
 @register.filter
 def duration(seconds: float | None) -> str:
-    if seconds is None or isinstance(seconds, str):
-        return "–"
+    if not _is_number(seconds):
+        return NO_VALUE
+    if seconds < 10:
+        return f"{number(seconds, decimals=1)} s"
     if seconds < 100:
-        return f"{number(seconds, 1 if seconds < 10 else 0)} s"
-    return f"{number(seconds / 60)} min" if seconds < 6000 else f"{number(seconds / 3600, 1)} h"
+        return f"{number(seconds)} s"
+    if seconds < 100 * MINUTE:
+        return f"{number(seconds / MINUTE)} min"
+    return f"{number(seconds / HOUR, decimals=1)} h"
 
 
 @register.filter
@@ -64,5 +79,7 @@ def is_demo() -> bool:
 def nav_link(context: template.Context, address: str, label: str, *also: str) -> str:
     """A link that is marked as current on its own pages, and on those under the `also` addresses."""
     path = context["request"].path
-    current = path == address or (address != "/" and path.startswith((address, *also)))
-    return format_html('<a href="{}" aria-current="{}">{}</a>', address, "page" if current else "false", label)
+    # Every path starts with the home page's, so that one must match whole.
+    is_current = path == "/" if address == "/" else path.startswith((address, *also))
+    aria_current = "page" if is_current else "false"
+    return format_html('<a href="{}" aria-current="{}">{}</a>', address, aria_current, label)

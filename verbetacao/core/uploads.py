@@ -38,6 +38,7 @@ class FileArguments:
 
 
 def keep(file: "UploadedFile[bytes]") -> UUID:
+    """Stores the file, and returns the key by which `name_of` finds it. Old uploads are deleted meanwhile."""
     _delete_old()
     key = uuid4()
     default_storage.save(f"uploads/{key}/{_safe_name(file.name or '')}", file)
@@ -51,6 +52,7 @@ def _safe_name(name: str) -> str:
 
 
 def name_of(key: UUID) -> str:
+    """The upload's name in the storage, which is what `FileArguments.upload` holds."""
     folder = f"uploads/{key}"
     if not default_storage.exists(folder):
         raise Http404
@@ -62,6 +64,8 @@ def _delete_old() -> None:
     if not default_storage.exists("uploads"):
         return
     keys, _files = default_storage.listdir("uploads")
+    oldest_kept = timezone.now() - KEPT_FOR
     for key in keys:
-        if default_storage.get_modified_time(f"uploads/{key}") < timezone.now() - KEPT_FOR:
-            shutil.rmtree(default_storage.path(f"uploads/{key}"), ignore_errors=True)
+        folder = f"uploads/{key}"
+        if default_storage.get_modified_time(folder) < oldest_kept:
+            shutil.rmtree(default_storage.path(folder), ignore_errors=True)

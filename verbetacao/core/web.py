@@ -17,6 +17,7 @@ from verbetacao.core.errors import ConflictError, UserError
 
 T = TypeVar("T")
 LAST_PAGE = 10_000
+LONGEST_PAGE_NUMBER = 6  # digits that are read of it
 
 
 def wants_json(request: HttpRequest) -> bool:
@@ -38,29 +39,30 @@ def json_body(request: HttpRequest) -> dict[str, Any]:
 
 
 def attachment(name: str, content: bytes, content_type: str) -> HttpResponse:
-    return HttpResponse(content, content_type, headers={"Content-Disposition": content_disposition_header(True, name)})
+    disposition = content_disposition_header(as_attachment=True, filename=name)
+    return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})
 
 
 def posted(request: HttpRequest) -> Mapping[str, Any] | None:
-    """What to bind a form to."""
+    """What to bind a form to. None, unless this is a POST, leaves the form unbound."""
     return request.POST if request.method == "POST" else None
 
 
 def back(request: HttpRequest) -> HttpResponse:
+    """A redirect to the page that the request came from, or to the home page if that was another site's."""
     previous = request.headers.get("Referer", "")
-    return redirect(previous if url_has_allowed_host_and_scheme(previous, {request.get_host()}) else "home")
+    is_our_own = url_has_allowed_host_and_scheme(previous, {request.get_host()})
+    return redirect(previous if is_our_own else "home")
 
 
 class RefusalMiddleware(MiddlewareMixin):
     """Shows a UserError from any view in the form that its caller can use."""
 
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
-        # PostgreSQL cannot hold or compare this character.
-        return (
-            HttpResponse(status=400)
-            if "%00" in request.get_full_path() and not request.path.startswith("/api/")
-            else None
-        )
+        # PostgreSQL cannot hold or compare the null character. The API checks its own input, and answers in JSON.
+        if "%00" in request.get_full_path() and not request.path.startswith("/api/"):
+            return HttpResponse(status=400)
+        return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if not isinstance(error, UserError):
@@ -80,7 +82,7 @@ class Page(Generic[T]):
 
     rows: Sequence[T]
     number: int
-    more: bool
+    more: bool  # whether there is a next page
 
     def __iter__(self) -> Iterator[T]:
         return iter(self.rows)
@@ -90,7 +92,14 @@ class Page(Generic[T]):
 
 
 def page_of(request: HttpRequest, rows: QuerySet[Any] | Sequence[Any], size: int = 25) -> Page[Any]:
-    asked = request.GET.get("page", "")[:6]
-    number = min(max(int(asked), 1), LAST_PAGE) if asked.isdecimal() else 1
-    found = list(rows[(number - 1) * size : number * size + 1])
-    return Page(found[:size], number, len(found) > size)
+    number = _page_number(request)
+    start = (number - 1) * size
+    with_one_more = list(rows[start : start + size + 1])
+    return Page(with_one_more[:size], number, more=len(with_one_more) > size)
+
+
+def _page_number(request: HttpRequest) -> int:
+    written = request.GET.get("page", "")[:LONGEST_PAGE_NUMBER]
+    if not written.isdecimal():
+        return 1
+    return min(max(int(written), 1), LAST_PAGE)

@@ -3,6 +3,7 @@
 import os
 import sys
 from importlib.util import find_spec
+from typing import NamedTuple
 
 from django.conf import settings
 
@@ -11,9 +12,22 @@ from verbetacao.core.home import site_id
 from verbetacao.learning.training import schedule as retraining
 from verbetacao.local.backups import making
 
+
+class Worker(NamedTuple):
+    queue: str
+    threads: int  # rather than forks, which CUDA does not survive; the engine's loops release the GIL
+
+
 SERVICES = ("web", "worker", "trainer", "gpu", "beat")
-# Queues and threads. Threads rather than forks, which CUDA does not survive; the engine's loops release the GIL.
-WORKERS = {"worker": ("default", 4), "trainer": ("training", 1), "gpu": ("gpu", 1)}
+WORKERS = {
+    "worker": Worker(queue="default", threads=4),
+    "trainer": Worker(queue="training", threads=1),
+    "gpu": Worker(queue="gpu", threads=1),
+}
+FEWEST_WEB_PROCESSES = 2
+MOST_WEB_PROCESSES = 6
+PYTHON_MODULE = [sys.executable, "-P", "-m"]
+CELERY = [*PYTHON_MODULE, "celery", "--quiet", "--app", "verbetacao.celery"]
 
 
 def available() -> list[str]:
@@ -21,23 +35,32 @@ def available() -> list[str]:
 
 
 def command(service: str, bind: str, label: str = "") -> list[str]:
-    python = [sys.executable, "-P", "-m"]
+    """`bind` is the web server's address. `label` tells apart workers of one kind on one machine."""
     if service == "web":
-        workers = os.environ.get("WEB_CONCURRENCY") or str(min(max(os.cpu_count() or 1, 2), 6))
-        options = ["--bind", bind, "--workers", workers, "--threads", "4", "--graceful-timeout", "3"]
-        return [*python, "gunicorn", "verbetacao.wsgi", *options, "--no-control-socket", "--log-level", "warning"]
-    celery = [*python, "celery", "--quiet", "--app", "verbetacao.celery"]
+        return _web_command(bind)
     if service == "beat":
-        return [*celery, "beat", "--max-interval", "5"]
-    queue, threads = WORKERS[service]
-    name = f"{service}-{label or site_id()[:4]}@%h"
-    options = ["--queues", queue, "--pool", "threads", "--concurrency", str(threads), "--hostname", name]
-    return [*celery, "worker", *options, "--heartbeat-interval", "10", "--without-gossip", "--without-mingle"]
+        return [*CELERY, "beat", "--max-interval", "5"]
+    return _worker_command(service, label or site_id()[:4])
 
 
-def schedule() -> None:
+def _web_command(bind: str) -> list[str]:
+    cores = os.cpu_count() or 1
+    usual_processes = min(max(cores, FEWEST_WEB_PROCESSES), MOST_WEB_PROCESSES)
+    processes = os.environ.get("WEB_CONCURRENCY") or str(usual_processes)
+    options = ["--bind", bind, "--workers", processes, "--threads", "4", "--graceful-timeout", "3"]
+    return [*PYTHON_MODULE, "gunicorn", "verbetacao.wsgi", *options, "--no-control-socket", "--log-level", "warning"]
+
+
+def _worker_command(service: str, label: str) -> list[str]:
+    worker = WORKERS[service]
+    name = f"{service}-{label}@%h"  # Celery puts the machine's name for %h
+    options = ["--queues", worker.queue, "--pool", "threads", "--concurrency", str(worker.threads), "--hostname", name]
+    return [*CELERY, "worker", *options, "--heartbeat-interval", "10", "--without-gossip", "--without-mingle"]
+
+
+def create_schedules() -> None:
     """Before beat starts: make the nightly jobs' schedules, if they are not there."""
-    making.schedule()
+    making.create_schedule()
     retraining.task()
 
 

@@ -14,8 +14,8 @@ class Lock(IntEnum):
     ACCOUNTS = 2
     MIGRATION = 3
     MODELS = 4
+    JOB = 5  # with the job's id as the key
     HIERARCHY = 6
-    JOB = 5  # with the job's id
 
 
 @contextmanager
@@ -24,6 +24,16 @@ def exclusively(lock: Lock) -> Iterator[None]:
     with transaction.atomic():
         scalar("SELECT pg_advisory_xact_lock(%s, 0)", int(lock))
         yield
+
+
+@contextmanager
+def holding(lock: Lock) -> Iterator[None]:
+    """As `exclusively`, for work that makes transactions of its own."""
+    scalar("SELECT pg_advisory_lock(%s, 0)", int(lock))
+    try:
+        yield
+    finally:
+        scalar("SELECT pg_advisory_unlock(%s, 0)", int(lock))
 
 
 def try_lock_until_commit(lock: Lock, key: int) -> bool:

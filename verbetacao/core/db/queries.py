@@ -10,6 +10,7 @@ M = TypeVar("M", bound=models.Model)
 
 
 def scalar(sql: str, *parameters: Any) -> Any:
+    """The first value of the first row."""
     with connection.cursor() as cursor:
         cursor.execute(sql, parameters)
         return cursor.fetchone()[0]
@@ -18,9 +19,9 @@ def scalar(sql: str, *parameters: Any) -> Any:
 @contextmanager
 def snapshot() -> Iterator[None]:
     """Reads that all see the database at one moment."""
-    nested = connection.in_atomic_block
+    is_nested = connection.in_atomic_block
     with transaction.atomic(), connection.cursor() as cursor:
-        if not nested:
+        if not is_nested:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
         yield
 
@@ -29,7 +30,8 @@ def in_batches(rows: models.QuerySet[M], size: int = 2000) -> Iterator[list[M]]:
     """The rows that match now, each batch read only when its turn comes."""
     ids = list(rows.order_by("pk").values_list("pk", flat=True))
     for start in range(0, len(ids), size):
-        yield list(rows.model._base_manager.filter(pk__any=ids[start : start + size]).order_by("pk"))
+        batch_ids = ids[start : start + size]
+        yield list(rows.model._base_manager.filter(pk__any=batch_ids).order_by("pk"))
 
 
 class Singleton(models.Model):
@@ -52,7 +54,8 @@ class AnyOf(models.Lookup):
 
     def as_sql(self, compiler: Any, connection: Any) -> Any:
         column, parameters = self.process_lhs(compiler, connection)
-        return f"{column} = ANY(%s::{self.lhs.output_field.cast_db_type(connection)}[])", (*parameters, list(self.rhs))
+        item_type = self.lhs.output_field.cast_db_type(connection)
+        return f"{column} = ANY(%s::{item_type}[])", (*parameters, list(self.rhs))
 
 
 models.ForeignObject.register_lookup(AnyOf)

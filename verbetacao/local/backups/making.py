@@ -20,7 +20,7 @@ from verbetacao.local.jobs import NIGHTLY_BACKUP, BackupFile
 
 DUMP = "database.dump"
 MODELS = "models"
-USUAL_TIME = time(4)
+NIGHTLY_AT = time(hour=4)
 
 
 def write(path: Path) -> None:
@@ -29,9 +29,13 @@ def write(path: Path) -> None:
         migrations = sorted(MigrationLoader(connection).applied_migrations)
         dump = Path(draft) / DUMP
         run_client("pg_dump", "--format=custom", "--compress=1", "--no-owner", "--no-privileges", "--file", dump)
-        model_files = sorted(file for file in (settings.MEDIA_ROOT / MODELS).rglob("*") if file.is_file())
-        files = {DUMP: dump} | {str(file.relative_to(settings.MEDIA_ROOT)): file for file in model_files}
-        archives.write(out, files, {"migrations": migrations})
+        archives.write(out, {DUMP: dump} | _model_files(), migrations)
+
+
+def _model_files() -> dict[str, Path]:
+    """By their names in a backup."""
+    paths = sorted((settings.MEDIA_ROOT / MODELS).rglob("*"))
+    return {str(path.relative_to(settings.MEDIA_ROOT)): path for path in paths if path.is_file()}
 
 
 def write_dated(kind: str) -> Path:
@@ -39,7 +43,8 @@ def write_dated(kind: str) -> Path:
     settings.BACKUPS.mkdir(mode=0o700, parents=True, exist_ok=True)
     path: Path = settings.BACKUPS / f"{kind}-{timezone.localtime():%Y-%m-%d-%H%M%S}.tar"
     write(path)
-    for old in sorted(settings.BACKUPS.glob(f"{kind}-*.tar"))[: -settings.BACKUPS_KEPT]:
+    oldest_first = sorted(settings.BACKUPS.glob(f"{kind}-*.tar"))
+    for old in oldest_first[: -settings.BACKUPS_KEPT]:
         old.unlink()
     return path
 
@@ -55,5 +60,5 @@ def job_by_hand(run: Run, asked: BackupFile) -> BackupFile:
     return asked
 
 
-def schedule() -> None:
-    nightly("Backup", NIGHTLY_BACKUP, Nothing(), USUAL_TIME)
+def create_schedule() -> None:
+    nightly("Backup", NIGHTLY_BACKUP, Nothing(), NIGHTLY_AT)

@@ -1,6 +1,5 @@
 """Make the site the one in a backup, or leave it as it was."""
 
-import json
 import shutil
 from contextlib import suppress
 from pathlib import Path
@@ -17,6 +16,10 @@ from verbetacao.local.backups import archives, carrying
 from verbetacao.local.backups.making import DUMP, MODELS
 from verbetacao.local.clients import run_client
 
+TABLES_OF_A_USED_SITE = {"accounts_user", "accounts_token", "corpus_acordao", "corpus_verbete", "corpus_seal"}
+COUNT_CONNECTIONS = """
+    SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND backend_type = 'client backend'
+"""
 EMPTY_THE_DATABASE = "SET client_min_messages = error; DROP SCHEMA public CASCADE; CREATE SCHEMA public"
 STOP_JOBS = """
     UPDATE public.jobs_job SET state = 'done', done = 1, finished_at = started_at -- it made this backup
@@ -46,36 +49,33 @@ def restore(path: Path, overwrite: bool) -> bool:
         raise UserError(
             "This site already has data. Restore into an empty VERBETACAO_HOME, or replace it with --overwrite."
         )
-    others = (
-        "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND backend_type = 'client backend'"
-    )
-    if scalar(others) > 1:
+    if scalar(COUNT_CONNECTIONS) > 1:
         raise UserError("The site is in use. Stop its web server and workers first.")
     settings.MEDIA_ROOT.mkdir(mode=0o700, parents=True, exist_ok=True)
     with TemporaryDirectory(dir=settings.MEDIA_ROOT) as folder:
         draft = Path(folder)
-        _check_version(archives.unpack(path, draft)["migrations"])
-        script = _script(draft)
-        carried = _to_carry() if has_data else None
-        _replace_database(script, carried or {}, draft)
+        manifest = archives.unpack(path, draft)
+        _check_version(manifest.migrations)
+        script = _write_sql_script(draft)
+        restrictions = _upgrade_and_read_restrictions() if has_data else None
+        _replace_database(script, restrictions or carrying.Restrictions(), draft)
         _replace_models(draft / MODELS)
-    upgrade.migrate()
-    return carried is not None
+    upgrade.bring_up_to_date()
+    return restrictions is not None
 
 
 def _has_data() -> bool:
-    wanted = {"accounts_user", "accounts_token", "corpus_acordao", "corpus_verbete", "corpus_seal"}
-    tables = wanted.intersection(connection.introspection.table_names())
+    tables = TABLES_OF_A_USED_SITE.intersection(connection.introspection.table_names())
     return any(scalar(f"SELECT EXISTS (SELECT FROM {table})") for table in tables)  # noqa: S608
 
 
-def _check_version(migrations: list[list[str]]) -> None:
+def _check_version(migrations: list[archives.Migration]) -> None:
     known = MigrationLoader(None).disk_migrations
-    if any(tuple(migration) not in known for migration in migrations):
-        raise UserError("The backup is from a newer version of Verbetação. Upgrade, and then restore it.")
+    if any(migration not in known for migration in migrations):
+        raise UserError(archives.NEWER_BACKUP)
 
 
-def _script(draft: Path) -> Path:
+def _write_sql_script(draft: Path) -> Path:
     """The dump as SQL. Making it reads the whole dump, so a damaged one fails here."""
     script = draft / "all.sql"
     try:
@@ -89,24 +89,21 @@ def _script(draft: Path) -> Path:
     return script
 
 
-def _to_carry() -> carrying.Carried | None:
+def _upgrade_and_read_restrictions() -> carrying.Restrictions | None:
     """None if the database is too damaged, or too new, to be read. That is what restores are for."""
     with suppress(DatabaseError, upgrade.NewerDatabaseError):
-        upgrade.migrate()
+        upgrade.bring_up_to_date()
     try:
-        return carrying.gather()
+        return carrying.current_restrictions()
     except DatabaseError:
         return None
 
 
-def _replace_database(script: Path, carried: carrying.Carried, draft: Path) -> None:
-    note = draft / "carried.sql"
-    content = json.dumps(carried, default=str).encode().hex()
-    note.write_text(
-        f"CREATE TABLE public.{carrying.TABLE} AS SELECT convert_from(decode('{content}', 'hex'), 'UTF8') AS content;"
-    )
+def _replace_database(script: Path, restrictions: carrying.Restrictions, draft: Path) -> None:
+    restrictions_script = draft / "restrictions.sql"
+    restrictions_script.write_text(carrying.sql_to_store(restrictions))
     connection.close()
-    steps: list[str | Path] = ["-c", EMPTY_THE_DATABASE, "-f", script, "-f", note]
+    steps: list[str | Path] = ["-c", EMPTY_THE_DATABASE, "-f", script, "-f", restrictions_script]
     steps += ["-c", STOP_JOBS, "-c", ANNOUNCE_ALL, "-c", "ANALYZE"]
     try:
         run_client("psql", "-X", "--single-transaction", "--set=ON_ERROR_STOP=1", *steps)
@@ -119,6 +116,7 @@ def _replace_models(restored: Path) -> None:
     models = settings.MEDIA_ROOT / MODELS
     models.mkdir(mode=0o700, exist_ok=True)
     for folder in sorted(restored.glob("*")):
-        if (models / folder.name).exists():
-            shutil.move(models / folder.name, restored / f"replaced-{folder.name}")
-        shutil.move(folder, models / folder.name)
+        target = models / folder.name
+        if target.exists():
+            shutil.move(target, restored / f"replaced-{folder.name}")
+        shutil.move(folder, target)

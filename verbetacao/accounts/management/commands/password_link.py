@@ -19,4 +19,5 @@ class Command(SiteCommand):
         user = User.objects.filter(username__iexact=username).first()
         if not user:
             raise UserError(f"Nobody has the username “{username}”.")
-        self.stdout.write((settings.SITE_URL or "http://127.0.0.1:8000") + password_path(user))
+        address = settings.SITE_URL or "http://127.0.0.1:8000"
+        self.stdout.write(address + password_path(user))

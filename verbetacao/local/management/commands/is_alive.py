@@ -15,8 +15,8 @@ class Command(SiteCommand):
         parser.add_argument("part", choices=[*WORKERS, "beat"])
 
     def handle(self, part: str, **options: Any) -> None:
-        named = Process.objects.filter(
-            name__startswith=part, name__endswith="" if part == "beat" else socket.gethostname()
-        )
-        if not any(process.alive for process in named):
+        processes = Process.objects.filter(name__startswith=part)
+        if part != "beat":
+            processes = processes.filter(name__endswith=socket.gethostname())
+        if not any(process.alive for process in processes):
             raise UserError(f"No {part} has reported lately.")

@@ -23,12 +23,15 @@ class Command(SiteCommand):
                 "The seals, revoked tokens and deactivated people of the site that it replaced still stand."
             )
         else:
-            self.stderr.write(
+            self.note(
                 "Warning: any seal imposed after this backup was made is missing, so a decision that is now under "
                 "secrecy may be public here. Import the later seals before starting the site. "
-                "Tokens revoked and people deactivated since then work again.",
-                str,
+                "Tokens revoked and people deactivated since then work again."
             )
+        self._prepare_model()
+
+    def _prepare_model(self) -> None:
+        """Loads the restored model, which trains one if the backup has none that this version can use."""
         # Imported here, so that `--help` does not wait for the engine to load.
         from verbetacao.learning.suggesting import serving
 

@@ -21,11 +21,14 @@ class Command(SiteCommand):
     def handle(self, part: str, bind: str, **options: Any) -> None:
         servers.start(redis=True)
         if part == "beat":
-            services.schedule()
+            services.create_schedules()
         if part == "web":
-            print(services.announcement(settings.SITE_URL or f"http://localhost:{bind.rpartition(':')[2]}"), flush=True)
+            port = bind.split(":")[-1]
+            address = settings.SITE_URL or f"http://localhost:{port}"
+            print(services.announcement(address), flush=True)
         connection.close()
-        with subprocess.Popen(services.command(part, bind, secrets.token_hex(2))) as process:
+        command = services.command(part, bind, label=secrets.token_hex(2))
+        with subprocess.Popen(command) as process:
             try:
                 process.wait()
             except KeyboardInterrupt:

@@ -17,4 +17,7 @@ class Command(SiteCommand):
     def handle(self, port: int, **options: Any) -> None:
         address = settings.SITE_URL or f"http://{HOST}:{port}"
 
-        supervise(port, lambda: print(services.announcement(address), flush=True), self.stderr.write)
+        def announce() -> None:
+            print(services.announcement(address), flush=True)
+
+        supervise(port, on_ready=announce, warn=self.stderr.write)
