@@ -13,6 +13,7 @@ import os
 import sys
 import time
 from pathlib import Path
+from typing import Any
 
 from score import fold, records, score
 
@@ -40,6 +41,10 @@ sources=bonsai:0.8,mllm:0.2
 """
 MLLM_DOCUMENTS = 4000  # it learns a few feature weights, not labels
 BATCH = 32
+SUGGESTIONS = 30
+THRESHOLDS = (0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4)
+
+Hits = list[dict[str, Any]]  # one decision's suggestions, best first
 
 
 def use_untrained_sentence_splitter() -> None:
@@ -52,47 +57,69 @@ def use_untrained_sentence_splitter() -> None:
     nltk.data.find = lambda *args, **kwargs: "."
 
 
-def main(corpus: Path, work: Path, names: list[str]) -> None:
-    use_untrained_sentence_splitter()
-    from annif.corpus import Document, DocumentList, SubjectSet
+def set_up_projects(work: Path, labels: list[str]) -> dict[str, Any]:
     from annif.registry import AnnifRegistry
     from annif.vocab import VocabFileTSV
 
-    train, test = (list(records(corpus / f"{part}.jsonl.gz")) for part in ("train", "test"))
-    labels = {fold(v): v for r in train for v in r["verbetes"]}
-    ids = {key: i for i, key in enumerate(labels)}
-    spelled = list(labels.values())
     work.mkdir(parents=True, exist_ok=True)
     (work / "projects.cfg").write_text(PROJECTS)
-    (work / "vocab.tsv").write_text("".join(f"<urn:v:{i}>\t{v}\n" for i, v in enumerate(spelled)), "utf-8")
-    registry = AnnifRegistry(str(work / "projects.cfg"), str(work / "data"), False)
-    projects = registry.get_projects()
+    lines = [f"<urn:v:{number}>\t{label}\n" for number, label in enumerate(labels)]
+    (work / "vocab.tsv").write_text("".join(lines), "utf-8")
+    projects = AnnifRegistry(str(work / "projects.cfg"), str(work / "data"), False).get_projects()
     projects["bonsai"].vocab.load_vocabulary(VocabFileTSV(str(work / "vocab.tsv"), "pt"), force=True)
-    documents = [Document(r["ementa"], SubjectSet(ids[fold(v)] for v in r["verbetes"])) for r in train]
+    return projects
+
+
+def suggest(project: Any, test: list[dict[str, Any]], labels: list[str]) -> list[Hits]:
+    from annif.corpus import Document
+
+    ranked = []
+    for start in range(0, len(test), BATCH):
+        batch = [Document(record["ementa"]) for record in test[start : start + BATCH]]
+        for hits in project.suggest(batch).filter(SUGGESTIONS):
+            ranked.append([{"label": labels[hit.subject_id], "score": float(hit.score)} for hit in hits])
+    return ranked
+
+
+def write_suggestions(path: Path, test: list[dict[str, Any]], ranked: list[Hits], threshold: float) -> None:
+    with path.open("w") as out:
+        for record, hits in zip(test, ranked, strict=True):
+            marked = [hit | {"proposed": hit["score"] >= threshold} for hit in hits]
+            print(json.dumps({"id": record["id"], "suggestions": marked}), file=out)
+
+
+def main(corpus: Path, work: Path, names: list[str]) -> None:
+    use_untrained_sentence_splitter()
+    from annif.corpus import Document, DocumentList, SubjectSet
+
+    train = list(records(corpus / "train.jsonl.gz"))
+    test = list(records(corpus / "test.jsonl.gz"))
+    spellings = {fold(label): label for record in train for label in record["verbetes"]}
+    ids = {key: number for number, key in enumerate(spellings)}
+    labels = list(spellings.values())
+    projects = set_up_projects(work, labels)
+    documents = [
+        Document(record["ementa"], SubjectSet(ids[fold(label)] for label in record["verbetes"])) for record in train
+    ]
 
     for name in names:
         project = projects[name]
         started = time.perf_counter()
         if name != "ensemble":
-            project.train(DocumentList(documents[: MLLM_DOCUMENTS if name == "mllm" else None]), jobs=os.cpu_count())
+            training_documents = documents[:MLLM_DOCUMENTS] if name == "mllm" else documents
+            project.train(DocumentList(training_documents), jobs=os.cpu_count())
         trained = time.perf_counter()
-        ranked = [
-            [{"label": spelled[hit.subject_id], "score": float(hit.score)} for hit in hits]
-            for start in range(0, len(test), BATCH)
-            for hits in project.suggest([Document(r["ementa"]) for r in test[start : start + BATCH]]).filter(30)
-        ]
+        ranked = suggest(project, test, labels)
         timings = {
             "train_s": round(trained - started, 1),
             "docs_per_s": round(len(test) / (time.perf_counter() - trained)),
         }
         results = []
-        for threshold in (0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4):
-            with (work / f"{name}.jsonl").open("w") as out:
-                for record, hits in zip(test, ranked, strict=True):
-                    marked = [hit | {"proposed": hit["score"] >= threshold} for hit in hits]
-                    print(json.dumps({"id": record["id"], "suggestions": marked}), file=out)
+        for threshold in THRESHOLDS:
+            write_suggestions(work / f"{name}.jsonl", test, ranked, threshold)
             results.append(score(corpus / "test.jsonl.gz", work / f"{name}.jsonl"))
-        print(json.dumps({"peer": name} | max(results, key=lambda r: r["micro_f1"]) | timings), flush=True)
+        best = max(results, key=lambda result: result["micro_f1"])
+        print(json.dumps({"peer": name} | best | timings), flush=True)
 
 
 if __name__ == "__main__":

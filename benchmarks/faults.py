@@ -12,12 +12,12 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.corpus import Corpus, report, write
+from benchmarks.corpus import Corpus, report, without_headers, write
 from tests.faults import PARTS, Trial
 from tests.processes import Site
 
 
-def fill(folder: Path, seconds: float) -> None:
+def fill_disk(folder: Path, seconds: float) -> None:
     """Keep the disk full, taking whatever is freed."""
     deadline = time.monotonic() + seconds
     with (folder / "ballast").open("wb", buffering=0) as ballast:
@@ -31,7 +31,7 @@ def fill(folder: Path, seconds: float) -> None:
 
 def main(corpus: Corpus, work: Path, disk: Path | None) -> None:
     with TemporaryDirectory(dir=disk) as home, Site(home) as site:
-        pending = [{name: value for name, value in row.items() if name != "verbetes"} for row in corpus.test]
+        pending = without_headers(corpus.test)
         site.run("import_acordaos", write(work / "archive.jsonl.gz", corpus.train[:2000] + pending))
         site.run("train")
         site.up()
@@ -40,13 +40,14 @@ def main(corpus: Corpus, work: Path, disk: Path | None) -> None:
             recovery = trial.during_work(partial(trial.kill, part), work)
             report("kill -9", part=part, seconds_to_finish_the_jobs=recovery, approvals_checked=trial.verify(work))
         if disk:
-            trial.during_work(partial(fill, Path(home), 10), work)
+            trial.during_work(partial(fill_disk, Path(home), 10), work)
             failed = trial.sql("SELECT id, kind, error FROM jobs_job WHERE state = 'failed'")
-            for job, _, _ in failed:
+            for job_id, _kind, _error in failed:
                 trial.editors[0].web.close()
-                trial.editors[0].request(f"/admin/jobs/{job}/retry/", {})
-            trial.wait()
-            report("full disk", jobs_retried=[row[1:] for row in failed], approvals_checked=trial.verify(work))
+                trial.editors[0].request(f"/admin/jobs/{job_id}/retry/", {})
+            trial.wait_for_jobs()
+            retried = [(kind, error) for _job_id, kind, error in failed]
+            report("full disk", jobs_retried=retried, approvals_checked=trial.verify(work))
 
 
 if __name__ == "__main__":

@@ -96,7 +96,7 @@ class Api:
 
 def read_records(path: Path) -> list[Record]:
     with gzip.open(path, "rt", encoding="utf-8") as lines:
-        return [Record(r["id"], r["ementa"], r["verbetes"]) for r in map(json.loads, lines)]
+        return [Record(row["id"], row["ementa"], row["verbetes"]) for row in map(json.loads, lines)]
 
 
 def label_config(vocabulary: Sequence[str], taxonomy_url: str | None) -> str:
@@ -105,7 +105,7 @@ def label_config(vocabulary: Sequence[str], taxonomy_url: str | None) -> str:
         choices = ""
     else:
         source = ""
-        choices = "".join(f"<Choice value={quoteattr(v)}/>" for v in vocabulary)
+        choices = "".join(f"<Choice value={quoteattr(label)}/>" for label in vocabulary)
     return (
         '<View><Text name="ementa" value="$ementa"/>'
         f'<Taxonomy name="verbetes" toName="ementa"{source}>{choices}</Taxonomy></View>'

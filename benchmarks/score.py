@@ -16,12 +16,17 @@ import sys
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import fmean
 from typing import Any
+
+TOP = 10  # how many suggestions are scored
+DECILES = 10
 
 
 def fold(label: str) -> str:
-    letters = (c for c in unicodedata.normalize("NFKD", label.casefold()) if not unicodedata.combining(c))
-    return " ".join(re.sub(r"[^a-z0-9]+", " ", "".join(letters)).split())
+    decomposed = unicodedata.normalize("NFKD", label.casefold())
+    unaccented = "".join(character for character in decomposed if not unicodedata.combining(character))
+    return " ".join(re.findall(r"[a-z0-9]+", unaccented))
 
 
 def records(path: str | Path) -> Iterator[dict[str, Any]]:
@@ -30,35 +35,58 @@ def records(path: str | Path) -> Iterator[dict[str, Any]]:
         yield from (json.loads(line) for line in lines if line.strip())
 
 
+def by_folded_label(suggestions: list[dict[str, Any]]) -> dict[str, dict[str, Any]]:
+    """In their order. Of those that fold alike, the first counts."""
+    ranked: dict[str, dict[str, Any]] = {}
+    for suggestion in suggestions:
+        ranked.setdefault(fold(suggestion["label"]), suggestion)
+    return ranked
+
+
+def discounted_gain(hits: list[bool]) -> float:
+    return sum(hit / math.log2(rank + 1) for rank, hit in enumerate(hits, 1))
+
+
+def ranking_scores(hits: list[bool], gold_count: int) -> dict[str, float]:
+    """Of one decision. `hits` says which of its top suggestions are right."""
+    ideal = [True] * min(gold_count, TOP)
+    return {
+        "p@1": sum(hits[:1]),
+        "f1@5": 2 * sum(hits[:5]) / (len(hits[:5]) + gold_count),
+        "ndcg@10": discounted_gain(hits) / discounted_gain(ideal),
+        "recall@10": sum(hits) / gold_count,
+    }
+
+
+def calibration_error(shown: list[tuple[float, bool]]) -> float:
+    """How far the scores are from the share that is right, by score decile. Each pair is a score and a hit."""
+    excess_by_decile = [0.0] * DECILES
+    for probability, hit in shown:
+        decile = min(int(probability * DECILES), DECILES - 1)
+        excess_by_decile[decile] += probability - hit
+    return sum(map(abs, excess_by_decile)) / max(len(shown), 1)
+
+
 def score(gold_path: str | Path, suggestions_path: str | Path) -> dict[str, float]:
-    answers = {str(r["id"]): r["suggestions"] for r in records(suggestions_path)}
-    totals = dict.fromkeys(["p@1", "f1@5", "ndcg@10", "recall@10"], 0.0)
-    bins = [[0.0, 0.0] for _ in range(10)]  # summed score and hits of the top 10, by score decile
-    documents = shown = proposed = proposed_hits = relevant = 0
+    answers = {str(line["id"]): line["suggestions"] for line in records(suggestions_path)}
+    by_decision = []
+    shown: list[tuple[float, bool]] = []
+    proposed_count = 0
+    proposed_hits = 0
+    gold_count = 0
     for record in records(gold_path):
-        gold = {fold(v) for v in record["verbetes"]}
-        ranked: dict[str, dict[str, Any]] = {}
-        for suggestion in answers.get(str(record["id"]), []):
-            ranked.setdefault(fold(suggestion["label"]), suggestion)
-        hits = [label in gold for label in ranked][:10]
-        ideal = sum(1 / math.log2(i + 2) for i in range(min(len(gold), 10)))
-        totals["p@1"] += sum(hits[:1])
-        totals["f1@5"] += 2 * sum(hits[:5]) / (len(hits[:5]) + len(gold))
-        totals["ndcg@10"] += sum(hit / math.log2(i + 2) for i, hit in enumerate(hits)) / ideal
-        totals["recall@10"] += sum(hits) / len(gold)
-        for suggestion, hit in zip(ranked.values(), hits, strict=False):
-            decile = bins[min(int(suggestion["score"] * 10), 9)]
-            decile[0] += suggestion["score"]
-            decile[1] += hit
+        gold = {fold(label) for label in record["verbetes"]}
+        ranked = by_folded_label(answers.get(str(record["id"]), []))
+        top = list(ranked)[:TOP]
+        by_decision.append(ranking_scores([label in gold for label in top], len(gold)))
+        shown += [(ranked[label]["score"], label in gold) for label in top]
         header = {label for label, suggestion in ranked.items() if suggestion.get("proposed")}
-        documents += 1
-        shown += len(hits)
-        proposed += len(header)
+        proposed_count += len(header)
         proposed_hits += len(header & gold)
-        relevant += len(gold)
-    result = {name: total / documents for name, total in totals.items()}
-    result["micro_f1"] = 2 * proposed_hits / (proposed + relevant)
-    result["calibration_error"] = sum(abs(mass - right) for mass, right in bins) / max(shown, 1)
+        gold_count += len(gold)
+    result = {name: fmean(scores[name] for scores in by_decision) for name in by_decision[0]}
+    result["micro_f1"] = 2 * proposed_hits / (proposed_count + gold_count)
+    result["calibration_error"] = calibration_error(shown)
     return {name: round(value, 4) for name, value in result.items()}
 
 

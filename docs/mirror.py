@@ -5,6 +5,7 @@ import json
 import sys
 import time
 from collections.abc import Callable
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 from urllib.error import HTTPError
@@ -12,6 +13,7 @@ from urllib.request import Request, urlopen
 
 
 def catch_up(mirror: dict[str, Any], get: Callable[[str], Any]) -> None:
+    """Applies every change after the mirror's cursor. `get` fetches a path of the site and returns its JSON."""
     while True:
         epoch = mirror.get("epoch", "none")
         page = get(f"/api/v1/changes/?page_size=1000&cursor={mirror['cursor']}&epoch={epoch}")
@@ -28,26 +30,32 @@ def catch_up(mirror: dict[str, Any], get: Callable[[str], Any]) -> None:
             return
 
 
-def main(site: str, token: str, name: str) -> None:
-    def get(path: str) -> Any:
+def fetch(site: str, token: str, path: str) -> Any:
+    request = Request(site.rstrip("/") + path, headers={"Authorization": f"Bearer {token}"})
+    while True:
         try:
-            return json.load(urlopen(Request(site.rstrip("/") + path, headers={"Authorization": f"Bearer {token}"})))
+            with urlopen(request) as response:
+                return json.load(response)
         except HTTPError as error:
-            if error.code != 429:
+            if error.code != HTTPStatus.TOO_MANY_REQUESTS:
                 sys.exit(f"{error}: {error.read(500).decode(errors='replace')}")
             time.sleep(int(error.headers["Retry-After"]))
-            return get(path)
 
-    file = Path(name)
-    draft = Path(f"{name}.new")
-    mirror = json.loads(file.read_text()) if file.exists() else {"cursor": 0, "acordaos": {}}
-    catch_up(mirror, get)
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("site")
+    parser.add_argument("token")
+    parser.add_argument("file", type=Path)
+    asked = parser.parse_args()
+
+    mirror = json.loads(asked.file.read_text()) if asked.file.exists() else {"cursor": 0, "acordaos": {}}
+    catch_up(mirror, lambda path: fetch(asked.site, asked.token, path))
+    # Written aside and then renamed, so that an interruption leaves the last copy whole.
+    draft = Path(f"{asked.file}.new")
     draft.write_text(json.dumps(mirror))
-    draft.replace(file)
+    draft.replace(asked.file)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    for argument in ("site", "token", "file"):
-        parser.add_argument(argument)
-    main(*vars(parser.parse_args()).values())
+    main()

@@ -7,17 +7,19 @@ from http.client import HTTPConnection, HTTPException
 from urllib.parse import urlencode
 from uuid import uuid4
 
+CSRF_TOKEN = "a" * 32  # any will do, so long as the cookie and the header agree
 SIGN_IN = """
 import json
 from django.conf import settings
 from django.test import Client
-from verbetacao.accounts.models import User
+from verbetacao.accounts.models import Role, User
 cookies = []
 for number in range({count}):
     client = Client()
-    client.force_login(User.objects.get_or_create(username=f"editor{{number}}", role=3)[0], "django.contrib.auth.backends.ModelBackend")
+    user, _created = User.objects.get_or_create(username=f"editor{{number}}", role=Role.ADMIN)
+    client.force_login(user, "django.contrib.auth.backends.ModelBackend")
     session = client.cookies[settings.SESSION_COOKIE_NAME]
-    cookies.append(f"{{session.key}}={{session.value}}; {{settings.CSRF_COOKIE_NAME}}={{'a' * 32}}")
+    cookies.append(f"{{session.key}}={{session.value}}; {{settings.CSRF_COOKIE_NAME}}={csrf_token}")
 print(json.dumps(cookies))
 """
 
@@ -35,20 +37,23 @@ class Editor:
 
     @classmethod
     def several(cls, site, count):
-        return [cls(site.port, cookie) for cookie in json.loads(site.python(SIGN_IN.format(count=count)))]
+        printed = site.python(SIGN_IN.format(count=count, csrf_token=CSRF_TOKEN))
+        return [cls(site.port, cookie) for cookie in json.loads(printed)]
 
     def request(self, path, body=None):
+        """A GET, or a POST of the body as JSON."""
         if body is None:
             return self._send("GET", path, None, {})
         as_json = {"Accept": "application/json", "Content-Type": "application/json"}
         return self._send("POST", path, json.dumps(body).encode(), as_json)
 
     def submit(self, path, **fields):
+        """A POST of a form."""
         return self._send("POST", path, urlencode(fields), {"Content-Type": "application/x-www-form-urlencoded"})
 
     def _send(self, method, path, body, headers):
         try:
-            self.web.request(method, path, body, {"Cookie": self.cookie, "X-CSRFToken": "a" * 32} | headers)
+            self.web.request(method, path, body, {"Cookie": self.cookie, "X-CSRFToken": CSRF_TOKEN} | headers)
             response = self.web.getresponse()
             content = response.read()
         except (OSError, HTTPException) as error:
@@ -65,11 +70,10 @@ class Editor:
         return self.call("move", place=self.place).get("card")
 
     def approve(self, card, patience=0):
-        """Returns the next card. With `patience`, sends the same submission again for that many seconds, as a person would."""
+        """Returns the next card. For `patience` seconds, a refused submission is sent again, as a person would."""
         header = card["header"] or [{"label": "Sem proposta"}]
-        submission = {"id": str(uuid4()), "header": header} | {
-            name: card[name] for name in ("version", "proposed", "model")
-        }
+        from_card = {name: card[name] for name in ("version", "proposed", "model")}
+        submission = {"id": str(uuid4()), "header": header} | from_card
         deadline = time.monotonic() + patience
         while True:
             try:

@@ -17,11 +17,19 @@ from verbetacao.core.home import site_id
 from verbetacao.local.processes import wait_until
 
 PARTS = ("service-worker", "service-trainer", "redis", "postgres", "service-web", "up")
+START_JOBS = """
+from verbetacao.jobs.schedules import start
+start("train", {{}})
+start("import", {{"path": {path!r}}})
+"""
 
 
 class Trial:
     def __init__(self, site, rows, editors=3, pause=0.2):
-        """The site is running, trained, and has decisions to review. `rows` are imported during each fault."""
+        """The site is running, trained, and has decisions to review.
+
+        `rows` are imported during each fault, while each editor approves a decision every `pause` seconds.
+        """
         self.site = site
         self.rows = rows
         self.pause = pause
@@ -35,29 +43,25 @@ class Trial:
 
     def kill(self, *parts):
         for part in parts:
-            pid = (
-                self.site.process.pid
-                if part == "up"
-                else int((self.site.home / "run" / f"{part}.pid").read_text().split()[0])
-            )
-            # `up` dies alone, and leaves its processes behind.
-            for process in [
-                psutil.Process(pid),
-                *([] if part == "up" else psutil.Process(pid).children(recursive=True)),
-            ]:
+            for process in self._processes_of(part):
                 with suppress(psutil.Error):
                     process.kill()
         if "up" in parts:
             self.site.process.wait()
             self.site.up()
 
+    def _processes_of(self, part):
+        if part == "up":
+            return [psutil.Process(self.site.process.pid)]  # it dies alone, and leaves its processes behind
+        pid, _start_time = (self.site.home / "run" / f"{part}.pid").read_text().split()
+        process = psutil.Process(int(pid))
+        return [process, *process.children(recursive=True)]
+
     def during_work(self, fault, folder):
-        """Cause the fault while an import, a training and the editors are all under way. Returns seconds to recover."""
+        """Cause the fault during an import, a training and the editors' work. Returns the seconds to recover."""
         self.imports += 1
-        path = write_rows(
-            folder / f"{self.imports}.jsonl",
-            [row | {"id": f"trial{self.imports}-{number}"} for number, row in enumerate(self.rows)],
-        )
+        rows = [row | {"id": f"trial{self.imports}-{number}"} for number, row in enumerate(self.rows)]
+        path = write_rows(folder / f"{self.imports}.jsonl", rows)
         stop = Event()
 
         def review(editor):
@@ -67,52 +71,51 @@ class Trial:
                 card = editor.approve(card, patience=180)
 
         with ThreadPoolExecutor(len(self.editors)) as pool:
-            working = [pool.submit(review, editor) for editor in self.editors]
+            reviewing = [pool.submit(review, editor) for editor in self.editors]
             try:
-                self.site.python(
-                    "from verbetacao.jobs.schedules import start\n"
-                    f"start('train', {{}}); start('import', {{'path': '{path}'}})"
-                )
+                self.site.python(START_JOBS.format(path=str(path)))
                 assert wait_until(lambda: self.sql("SELECT 1 FROM jobs_job WHERE state = 'running'"), 30)
                 fault()
                 started = time.monotonic()
-                self.wait()
+                self.wait_for_jobs()
             finally:
                 stop.set()
-        for each in working:
-            each.result()
+        for future in reviewing:
+            future.result()
         return time.monotonic() - started
 
-    def wait(self):
-        assert wait_until(self.settled, 400), self.sql("SELECT kind, state, error FROM jobs_job")
+    def wait_for_jobs(self):
+        assert wait_until(self._is_idle_and_healthy, 400), self.sql("SELECT kind, state, error FROM jobs_job")
 
-    def settled(self):
+    def _is_idle_and_healthy(self):
         time.sleep(0.3)
         with suppress(psycopg.OperationalError, OSError, StopIteration):
-            return not self.sql("SELECT 1 FROM jobs_job WHERE state IN ('queued', 'running')") and self.site.get(
-                "/health"
-            )
+            unfinished = self.sql("SELECT 1 FROM jobs_job WHERE state IN ('queued', 'running')")
+            return not unfinished and bool(self.site.get("/health"))
         return False
 
     def verify(self, folder):
         """Returns how many approvals were acknowledged."""
-        self.site.run("export_acordaos", "--output", folder / "after.jsonl")
-        items = {item["uuid"]: item for item in map(json.loads, (folder / "after.jsonl").read_text().splitlines())}
-        acknowledged = [pair for editor in self.editors for pair in editor.acknowledged.items()]
-        assert (
-            acknowledged
-            and len(dict(acknowledged)) == len(acknowledged) == self.sql("SELECT count(*) FROM review_approval")[0][0]
-        )
-        assert all(
-            list(map(label_key, items[uuid]["verbetes"])) == list(map(label_key, labels))
-            for uuid, labels in acknowledged
-        )
+        approvals = self._verify_approvals(folder)
         assert self.sql("SELECT kind, error FROM jobs_job WHERE state != 'done'") == []
-        imported = self.sql(
-            "SELECT count(*), count(DISTINCT source_id) FROM corpus_acordao WHERE source_id LIKE 'trial%'"
-        )
-        assert imported == [(self.imports * len(self.rows),) * 2]
-        self.site.run(
-            "suggest", write_rows(folder / "one.jsonl", self.rows[:1]), "--output", folder / "suggested.jsonl"
-        )
+        self._verify_each_row_was_imported_once()
+        one_row = write_rows(folder / "one.jsonl", self.rows[:1])
+        self.site.run("suggest", one_row, "--output", folder / "suggested.jsonl")
+        return approvals
+
+    def _verify_approvals(self, folder):
+        export = folder / "after.jsonl"
+        self.site.run("export_acordaos", "--output", export)
+        exported = {item["uuid"]: item for item in map(json.loads, export.read_text().splitlines())}
+        acknowledged = [pair for editor in self.editors for pair in editor.acknowledged.items()]
+        assert acknowledged
+        assert len(dict(acknowledged)) == len(acknowledged), "two editors approved the same decision"
+        assert self.sql("SELECT count(*) FROM review_approval") == [(len(acknowledged),)]
+        for uuid, labels in acknowledged:
+            assert list(map(label_key, exported[uuid]["verbetes"])) == list(map(label_key, labels))
         return len(acknowledged)
+
+    def _verify_each_row_was_imported_once(self):
+        expected = self.imports * len(self.rows)
+        query = "SELECT count(*), count(DISTINCT source_id) FROM corpus_acordao WHERE source_id LIKE 'trial%'"
+        assert self.sql(query) == [(expected, expected)]

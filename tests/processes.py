@@ -15,9 +15,12 @@ import psutil
 from verbetacao.core.home import site_id
 from verbetacao.local.processes import wait_until
 
+NOT_INHERITED = ("DATABASE_URL", "REDIS_URL", "DJANGO_SETTINGS_MODULE", "DJANGO_ALLOW_ASYNC_UNSAFE")
+READY = "running at"  # in what `up` prints
+
 
 def write_rows(path, rows):
-    path.write_text("".join(json.dumps(each) + "\n" for each in rows))
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
     return path
 
 
@@ -27,12 +30,8 @@ class Site:
         self.program = list(program)
         self.process = None
         self.home.mkdir(parents=True, exist_ok=True)
-        inherited = {
-            name: value
-            for name, value in os.environ.items()
-            if name not in ("DATABASE_URL", "REDIS_URL", "DJANGO_SETTINGS_MODULE", "DJANGO_ALLOW_ASYNC_UNSAFE")
-        }
-        self.launch = {
+        inherited = {name: value for name, value in os.environ.items() if name not in NOT_INHERITED}
+        self._launch_options = {
             "env": inherited | {"VERBETACAO_HOME": str(self.home)} | environment,
             "cwd": self.home,
             "text": True,
@@ -49,15 +48,18 @@ class Site:
         for process in self.survivors():
             process.kill()
 
+    def _command_line(self, *arguments):
+        return [*self.program, *map(str, arguments)]
+
     def run(self, *arguments, check=True):
-        done = subprocess.run([*self.program, *map(str, arguments)], capture_output=True, **self.launch)
-        assert not (check and done.returncode), done.stderr
+        done = subprocess.run(self._command_line(*arguments), capture_output=True, **self._launch_options)
+        if check:
+            assert done.returncode == 0, done.stderr
         return done
 
-    def start(self, *arguments):
-        return subprocess.Popen(
-            [*self.program, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **self.launch
-        )
+    def start(self, *arguments, output=subprocess.DEVNULL):
+        """As `run`, without waiting for the command to end."""
+        return subprocess.Popen(self._command_line(*arguments), stdout=output, stderr=output, **self._launch_options)
 
     def python(self, code):
         """Run code inside the site, and return what it prints."""
@@ -67,12 +69,12 @@ class Site:
         """Returns the link that creates the first administrator, if one is printed."""
         log = self.home / "up.log"
         with log.open("w") as out:
-            self.process = subprocess.Popen(
-                [*self.program, command, "--port", str(self.port)], stdout=out, stderr=out, **self.launch
-            )
-        wait_until(lambda: "running at" in log.read_text() or self.process.poll() is not None, 180)
-        assert "running at" in log.read_text(), log.read_text()
-        return next(iter(re.findall(r"http\S+/setup/\S+", log.read_text())), None)
+            self.process = self.start(command, "--port", self.port, output=out)
+        wait_until(lambda: READY in log.read_text() or self.process.poll() is not None, 180)
+        printed = log.read_text()
+        assert READY in printed, printed
+        link = re.search(r"http\S+/setup/\S+", printed)
+        return link[0] if link else None
 
     def stop(self):
         if self.process and self.process.poll() is None:
@@ -80,18 +82,17 @@ class Site:
             self.process.wait(60)
 
     def get(self, path, token=None):
-        with urlopen(
-            Request(self.address + path, headers={"Authorization": f"Bearer {token}"} if token else {})
-        ) as response:
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        with urlopen(Request(self.address + path, headers=headers)) as response:
             return json.load(response)
 
     def survivors(self):
-        """Every process that is still running in the site's folder, or with its sockets."""
-        site = site_id(self.home.resolve())
-        found = psutil.process_iter(["cwd", "status"])
-        return [
-            each
-            for each in found
-            if each.info["status"] != "zombie"
-            and ((cwd := each.info["cwd"] or "").startswith(str(self.home)) or site in cwd)
-        ]
+        """Every process that is still running in the site's folder, or in that of its sockets."""
+        in_socket_folders_name = site_id(self.home.resolve())
+        survivors = []
+        for process in psutil.process_iter(["cwd", "status"]):
+            folder = process.info["cwd"] or ""
+            is_ours = folder.startswith(str(self.home)) or in_socket_folders_name in folder
+            if is_ours and process.info["status"] != psutil.STATUS_ZOMBIE:
+                survivors.append(process)
+        return survivors
