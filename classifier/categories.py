@@ -5,6 +5,7 @@ Here a category is its column, and `leads` gives the columns that each label lea
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Self, TypeAlias
 
 import numpy as np
@@ -45,7 +46,7 @@ class Support:
             for label, probability in ranking
             for column in leads.get(label, ())
         ]
-        rows, columns, probabilities = np.array(entries).reshape(-1, 3).T
+        rows, columns, probabilities = np.fromiter(chain.from_iterable(entries), float).reshape(-1, 3).T
         cells = (rows.astype(int), columns.astype(int))
         all_wrong = np.ones((len(rankings), category_count))
         best = np.zeros((len(rankings), category_count))
@@ -150,10 +151,11 @@ def _features(support: Support, svm_scores: Array) -> Array:
         "mean_svm": svm_scores.mean(1, keepdims=True),
         "mean_any": support.any.mean(1, keepdims=True),
     }
-    named = np.ascontiguousarray(as_matrix(features, FEATURES, svm_scores.shape))
     category_count = svm_scores.shape[1]
-    which_category = np.broadcast_to(np.eye(category_count, dtype=np.float32), (*svm_scores.shape, category_count))
-    return np.concatenate([named, which_category], -1)
+    matrix = np.empty((*svm_scores.shape, len(FEATURES) + category_count), np.float32)
+    matrix[..., : len(FEATURES)] = as_matrix(features, FEATURES, svm_scores.shape)
+    matrix[..., len(FEATURES) :] = np.eye(category_count, dtype=np.float32)
+    return matrix
 
 
 def _log_odds(probabilities: Array) -> Array:

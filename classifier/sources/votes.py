@@ -56,12 +56,14 @@ def _add_strength(voters: Array, weights: Array, headers: SparseParts, tally: Ar
         voter_count = np.count_nonzero(weights[row])  # the empty slots come last
         for slot in range(voter_count):
             voter = voters[row, slot]
-            for label in labels[starts[voter] : starts[voter + 1]]:
-                tally[label] += weights[row, slot]
-        for voter in voters[row, :voter_count]:
-            for label in labels[starts[voter] : starts[voter + 1]]:
-                strengths[row, label] += np.sqrt(tally[label])
-                tally[label] = 0
+            for i in range(starts[voter], starts[voter + 1]):
+                tally[labels[i]] += weights[row, slot]
+        for slot in range(voter_count):
+            voter = voters[row, slot]
+            for i in range(starts[voter], starts[voter + 1]):
+                if tally[labels[i]]:
+                    strengths[row, labels[i]] += np.sqrt(tally[labels[i]])
+                    tally[labels[i]] = 0
 
 
 def _describe(query: Query, labels: Array) -> Features:

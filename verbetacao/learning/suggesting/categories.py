@@ -1,7 +1,7 @@
 """The categories' part of a model, as it answers. `training.categories` fits it."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 from operator import itemgetter
 from typing import Self
@@ -35,6 +35,7 @@ class Categoriser:
     hierarchy_id: int
     categories: Categories
     model: CategoryModel | None  # until it is fitted, the verbetes' probabilities stand in
+    _known_leads: dict[int, list[int]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, version: ModelVersion, vocabulary: Vocabulary) -> Self | None:
@@ -58,9 +59,11 @@ class Categoriser:
             for row in probabilities.tolist()
         ]
 
-    def _leads(self, verbete_ids: Iterable[int]) -> Leads:
+    def _leads(self, verbete_ids: set[int]) -> Leads:
+        """For these verbetes at least. They are kept, since block after block of texts brings the same ones."""
         columns = columns_of(self.categories)
-        return {
-            verbete_id: [columns[category_id] for category_id in self.categories.of_verbete(verbete_id)]
-            for verbete_id in verbete_ids
-        }
+        for verbete_id in verbete_ids:
+            if verbete_id not in self._known_leads:
+                category_ids = self.categories.of_verbete(verbete_id)
+                self._known_leads[verbete_id] = [columns[category_id] for category_id in category_ids]
+        return self._known_leads

@@ -1,7 +1,7 @@
 """A trained model, asked and answering in the site's current verbetes and categories."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from classifier.model import Model, in_blocks
 from classifier.records import Document, Evidence, Prediction, Scored, Verdicts
@@ -39,7 +39,7 @@ class Engine:
             proposals = [Proposal.of(prediction, self.vocabulary) for prediction in predictions]
             by_text = self._categories(texts, [proposal.ranked for proposal in proposals])
             return [
-                (prediction, replace(proposal, categories=categories))
+                (prediction, Proposal(proposal.ranked, proposal.header, categories))
                 for prediction, proposal, categories in zip(predictions, proposals, by_text, strict=True)
             ]
 

@@ -22,12 +22,18 @@ class Proposal:
     @classmethod
     def of(cls, prediction: Prediction, vocabulary: Vocabulary) -> Self:
         """A model's verbetes may have been merged or split since it was trained."""
-        entries = [
-            vocabulary.new_entry(current_id, qualifies)
-            for verbete_id, qualifies in prediction.header
-            for current_id in vocabulary.offered_ids([verbete_id])
-        ]
-        return cls(vocabulary.current_ranking(prediction.ranked), Header(entries).without_repeats())
+        ranked = prediction.ranked
+        places = prediction.header
+        # Nearly always none has been, and in bulk it pays to check them all at once. The header's are among the ranked.
+        if not dict(ranked).keys() <= vocabulary.offered.keys():
+            ranked = vocabulary.current_ranking(ranked)
+            places = [
+                (current_id, qualifies)
+                for verbete_id, qualifies in places
+                for current_id in vocabulary.offered_ids([verbete_id])
+            ]
+        entries = [vocabulary.new_entry(verbete_id, qualifies) for verbete_id, qualifies in places]
+        return cls(ranked, Header(entries).without_repeats())
 
     @property
     def proposed(self) -> set[int]:
