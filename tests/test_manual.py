@@ -1,7 +1,8 @@
 """The manual's examples are run as they are written.
 
 In a `console` block each `$` line is a command and the lines under it are its output. `cat` of a file that does not
-exist yet writes it. A `pycon` block is a doctest. A `sh` block needs servers or downloads, so its options are only parsed.
+exist yet writes it. A `pycon` block is a doctest. A `sh` block needs servers or downloads, so its options
+are only parsed.
 """
 
 import doctest

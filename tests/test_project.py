@@ -1,3 +1,4 @@
+import ast
 import io
 import re
 from pathlib import Path
@@ -60,3 +61,16 @@ def test_the_migrations_match_the_models():
     out = io.StringIO()
     call_command("makemigrations", check=True, dry_run=True, stdout=out)
     assert "No changes" in out.getvalue()
+
+
+def test_no_assignment_packs_several_values_into_one_line():
+    sources = [
+        path for name in ("verbetacao", "classifier", "ontology") for path in (PACKAGE.parent / name).rglob("*.py")
+    ]
+    packed = [
+        f"{path}:{node.lineno}"
+        for path in sources
+        for node in ast.walk(ast.parse(path.read_text()))
+        if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Tuple) and isinstance(node.value, ast.Tuple)
+    ]
+    assert packed == []

@@ -6,7 +6,7 @@ import "../vendor/chart.umd.min.js";
  * @property {"bar" | "line" | "bubble"} kind A bubble chart is the map of categories.
  * @property {Array<string | number>} labels
  * @property {Array<{label: string, data: Array}>} series
- * @property {boolean} across Whether the bars lie flat.
+ * @property {boolean} horizontal Whether the bars lie flat.
  */
 
 const FIRST_HUE = 195;
@@ -85,20 +85,20 @@ function lineStyle(index, pointCount) {
 }
 
 /** @param {ChartDescription} description */
-function barOrLineConfiguration({ kind, labels, series, across }) {
+function barOrLineConfiguration({ kind, labels, series, horizontal }) {
   const datasets = series.map((oneSeries, index) => {
     const colour = seriesColour(index);
     const style = kind === "line" ? lineStyle(index, labels.length) : {};
     return { ...oneSeries, ...style, clip: false, backgroundColor: colour, borderColor: colour };
   });
-  const labelAxis = { grid: { display: false }, ticks: { autoSkip: !across, maxRotation: 0 } };
+  const labelAxis = { grid: { display: false }, ticks: { autoSkip: !horizontal, maxRotation: 0 } };
   const valueAxis = kind === "bar" ? { ticks: { precision: 0 } } : {};
   return {
     type: kind,
     data: { labels, datasets },
     options: {
-      indexAxis: across ? "y" : "x",
-      scales: across ? { y: labelAxis, x: valueAxis } : { x: labelAxis, y: valueAxis },
+      indexAxis: horizontal ? "y" : "x",
+      scales: horizontal ? { y: labelAxis, x: valueAxis } : { x: labelAxis, y: valueAxis },
       plugins: { legend: { display: series.length > 1, labels: { usePointStyle: true } } },
     },
   };

@@ -14,7 +14,7 @@ from verbetacao.accounts.models import Role, Token, User
 from verbetacao.accounts.tokens import create_token, revoke_token
 from verbetacao.core.db.locks import Lock, exclusively
 from verbetacao.core.errors import UserError
-from verbetacao.core.web import posted
+from verbetacao.core.web import posted_data
 
 
 @for_anyone
@@ -22,7 +22,7 @@ from verbetacao.core.web import posted
 def setup(request: HttpRequest, key: str) -> HttpResponse:
     if not links.opens_setup(key):
         return render(request, "accounts/set_password.html", {"validlink": False}, status=404)
-    form = SetupForm(posted(request), instance=User(role=Role.ADMIN))
+    form = SetupForm(posted_data(request), instance=User(role=Role.ADMIN))
     if form.is_valid():
         admin = form.save()
         login(request, admin, backend=settings.SIGN_IN_BACKEND)
@@ -33,7 +33,7 @@ def setup(request: HttpRequest, key: str) -> HttpResponse:
 @for_admins
 @never_cache
 def users(request: HttpRequest) -> HttpResponse:
-    form = UserForm(posted(request))
+    form = UserForm(posted_data(request))
     if form.is_valid():
         form.instance.set_unusable_password()
         person = form.save()
@@ -45,7 +45,7 @@ def users(request: HttpRequest) -> HttpResponse:
 @exclusively(Lock.ACCOUNTS)
 def edit_user(request: HttpRequest, user_id: int) -> HttpResponse:
     person = get_object_or_404(User, pk=user_id)
-    form = UserForm(posted(request), instance=person)
+    form = UserForm(posted_data(request), instance=person)
     if form.is_valid():
         form.save()
         if not User.objects.filter(role=Role.ADMIN, is_active=True).exists():
@@ -72,7 +72,7 @@ def _show_password_link(request: HttpRequest, person: User) -> HttpResponse:
 @for_admins
 @never_cache
 def tokens(request: HttpRequest) -> HttpResponse:
-    form = TokenForm(posted(request))
+    form = TokenForm(posted_data(request))
     secret = None
     if form.is_valid():
         secret = create_token(form.cleaned_data["name"], form.cleaned_data["scope"])

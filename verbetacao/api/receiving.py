@@ -10,7 +10,7 @@ from rest_framework.exceptions import ValidationError
 from verbetacao.accounts.models import User
 from verbetacao.api import schemas
 from verbetacao.api.base import checked
-from verbetacao.core.tables.json_rows import as_row, parsed
+from verbetacao.core.tables.json_rows import as_row, parse_or_error
 from verbetacao.corpus.fields import as_json
 from verbetacao.corpus.jobs import DECISIONS_ARRIVED
 from verbetacao.corpus.models import MAX_EMENTA, MAX_HEADER, MAX_LABEL
@@ -79,7 +79,7 @@ def _record(number: int, raw: dict[str, Any], values: dict[str, Any]) -> Record:
     # Only a row of our own export keeps `groups` as such, which marks it as no source.
     if cells.get("groups") and not (cells.get("uuid") and cells.get("verbetacao")):
         cells["verbetes"] = cells.pop("groups")
-    row = as_row(number, parsed(json.dumps(cells)))
+    row = as_row(number, parse_or_error(json.dumps(cells)))
     record = Reader().record(row)
     if record.rejection and not record.only_seals:
         fault = record.rejection if cells["ementa"].strip() else {"ementa": record.rejection}

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from ontology.text.cleaning import clean, one_line
 from verbetacao.accounts.models import User
 from verbetacao.catalog.search import STATUSES, Filters
-from verbetacao.core.forms import valid
+from verbetacao.core.forms import valid_values
 from verbetacao.corpus.fields import as_json
 from verbetacao.corpus.models import MAX_EMENTA, MAX_LABEL, Acordao, Preferences, Revision
 from verbetacao.imports.reading.records import MAX_FIELD
@@ -41,7 +41,7 @@ class SearchForm(forms.Form):
             del self.fields["draft"]
 
     def filters(self) -> Filters:
-        return Filters(**valid(self))
+        return Filters(**valid_values(self))
 
 
 def checked_ementa(text: str) -> str:

@@ -6,7 +6,7 @@ from django.core.cache import cache
 from django.utils.translation import gettext as _
 
 from ontology.hierarchy.exploration import Exploration, explore
-from verbetacao.core.charts import Chart, bars
+from verbetacao.core.charts import Chart, bar_chart
 from verbetacao.corpus.models import PUBLISHED, Acordao, Verbete
 from verbetacao.corpus.vocabulary import current_vocabulary
 
@@ -39,9 +39,9 @@ def sample() -> Sample:
 
 def charts(found: Exploration) -> list[Chart]:
     return [
-        bars(_("Decisions, by words in the ementa"), found.lengths),
-        bars(_("Decisions, by verbetes in the header"), found.sizes),
-        bars(_("Decisions, by the percentage of their verbetes found in the ementa"), found.presence),
-        bars(_("Verbetes, by the number of headers that have them"), found.frequencies),
-        bars(_("Pairs of verbetes, by the percentage of times that they come in their usual order"), found.order),
+        bar_chart(_("Decisions, by words in the ementa"), found.lengths),
+        bar_chart(_("Decisions, by verbetes in the header"), found.sizes),
+        bar_chart(_("Decisions, by the percentage of their verbetes found in the ementa"), found.presence),
+        bar_chart(_("Verbetes, by the number of headers that have them"), found.frequencies),
+        bar_chart(_("Pairs of verbetes, by the percentage of times that they come in their usual order"), found.order),
     ]

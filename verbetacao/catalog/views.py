@@ -21,7 +21,7 @@ from verbetacao.catalog.formats import FORMATS
 from verbetacao.catalog.forms import DetailsForm, PreferencesForm, SearchForm
 from verbetacao.catalog.query import Query
 from verbetacao.catalog.search import NEWEST_FIRST, Filters, courts, search, seen_by
-from verbetacao.core.web import page_of, posted
+from verbetacao.core.web import page_of, posted_data
 from verbetacao.corpus import corrections
 from verbetacao.corpus.fields import FIELD_NAMES, only
 from verbetacao.corpus.models import Acordao, Preferences, Revision, Source
@@ -146,7 +146,7 @@ def _proposed_header(acordao: Acordao, vocabulary: Vocabulary, style: Style) -> 
 @for_editors
 def correct(request: SignedInRequest, uuid: UUID) -> HttpResponse:
     acordao = get_object_or_404(Acordao.objects, uuid=uuid)
-    form = DetailsForm(posted(request), acordao)
+    form = DetailsForm(posted_data(request), acordao)
     if not form.is_valid():
         return render(request, "catalog/correct.html", {"acordao": acordao, "form": form})
     version = form.cleaned_data["version"]
@@ -195,7 +195,7 @@ def reopen(request: SignedInRequest, uuid: UUID, version: int) -> HttpResponse:
 
 @for_admins
 def preferences(request: SignedInRequest) -> HttpResponse:
-    form = PreferencesForm(posted(request), Preferences.load())
+    form = PreferencesForm(posted_data(request), Preferences.load())
     if form.is_valid():
         if form.has_changed():
             with writing():

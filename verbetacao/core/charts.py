@@ -17,8 +17,8 @@ class Chart:
     title: str
     kind: Literal["bar", "line", "bubble"]
     labels: Sequence[Any]  # one for each value of a series
-    series: Sequence[Series | dict[str, Any]]
-    across: bool = False  # whether the bars lie flat
+    series: Sequence[Series]
+    horizontal: bool = False
     tall: bool = False
 
     @property
@@ -33,13 +33,13 @@ class Chart:
         return f"{self.title}. {'; '.join(readings)}"
 
 
-def bars(title: str, values: Mapping[Any, float], across: bool = False) -> Chart:
+def bar_chart(title: str, values: Mapping[Any, float], horizontal: bool = False) -> Chart:
     """`values` are by the label of each bar."""
     series = Series(label="", data=list(values.values()))
-    return Chart(title, "bar", labels=list(values), series=[series], across=across, tall=across)
+    return Chart(title, "bar", labels=list(values), series=[series], horizontal=horizontal, tall=horizontal)
 
 
-def lines(title: str, labels: Sequence[Any], series: Mapping[str, Sequence[float | None]]) -> Chart:
+def line_chart(title: str, labels: Sequence[Any], series: Mapping[str, Sequence[float | None]]) -> Chart:
     """`series` has the values of each line, by its name."""
     named_lines = [Series(label=name, data=list(values)) for name, values in series.items()]
     return Chart(title, "line", labels=labels, series=named_lines)

@@ -12,7 +12,7 @@ from django import forms
 from django.core.management.base import BaseCommand
 
 from verbetacao.core.errors import UserError
-from verbetacao.core.forms import given
+from verbetacao.core.forms import filled_in_values
 
 
 class SiteCommand(BaseCommand):
@@ -30,7 +30,7 @@ def refuse_overwriting(file: Path | None, output: Path | None) -> None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
+def writing_atomically(path: Path) -> Iterator[IO[bytes]]:
     """A private file that takes the path's place only once it is whole."""
     if not path.parent.is_dir():
         raise UserError(f"The folder {path.parent} does not exist.")
@@ -72,4 +72,4 @@ def _describe_option(field: forms.Field) -> str:
 def form_values(form: type[forms.Form], options: Mapping[str, Any]) -> dict[str, Any]:
     """Those options of `add_form_arguments` that the user gave, checked and converted by the form."""
     typed = {name: options[name] for name in form.base_fields if options.get(name) is not None}
-    return given(form(typed))
+    return filled_in_values(form(typed))

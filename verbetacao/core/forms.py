@@ -8,7 +8,7 @@ from ontology.text.cleaning import one_line
 from verbetacao.core.errors import UserError
 
 
-def valid(form: forms.Form) -> dict[str, Any]:
+def valid_values(form: forms.Form) -> dict[str, Any]:
     """The form's values. Its first error is raised as a UserError, so this suits forms that are not shown again."""
     if form.is_valid():
         return form.cleaned_data
@@ -18,9 +18,9 @@ def valid(form: forms.Form) -> dict[str, Any]:
     raise UserError(str(errors[0]))
 
 
-def given(form: forms.Form) -> dict[str, Any]:
+def filled_in_values(form: forms.Form) -> dict[str, Any]:
     """Only the values that were filled in, so that the rest keep their defaults."""
-    return {name: value for name, value in valid(form).items() if value not in (None, "", [])}
+    return {name: value for name, value in valid_values(form).items() if value not in (None, "", [])}
 
 
 class LinesField(forms.CharField):

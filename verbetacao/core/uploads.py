@@ -37,7 +37,7 @@ class FileArguments:
         return Path(default_storage.path(self.upload) if self.upload else self.path)
 
 
-def keep(file: "UploadedFile[bytes]") -> UUID:
+def store(file: "UploadedFile[bytes]") -> UUID:
     """Stores the file, and returns the key by which `name_of` finds it. Old uploads are deleted meanwhile."""
     _delete_old()
     key = uuid4()
@@ -51,7 +51,7 @@ def _safe_name(name: str) -> str:
     return valid[-LONGEST_NAME:].lstrip(".") or "file"
 
 
-def name_of(key: UUID) -> str:
+def stored_name(key: UUID) -> str:
     """The upload's name in the storage, which is what `FileArguments.upload` holds."""
     folder = f"uploads/{key}"
     if not default_storage.exists(folder):

@@ -43,12 +43,12 @@ def attachment(name: str, content: bytes, content_type: str) -> HttpResponse:
     return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})
 
 
-def posted(request: HttpRequest) -> Mapping[str, Any] | None:
+def posted_data(request: HttpRequest) -> Mapping[str, Any] | None:
     """What to bind a form to. None, unless this is a POST, leaves the form unbound."""
     return request.POST if request.method == "POST" else None
 
 
-def back(request: HttpRequest) -> HttpResponse:
+def redirect_back(request: HttpRequest) -> HttpResponse:
     """A redirect to the page that the request came from, or to the home page if that was another site's."""
     previous = request.headers.get("Referer", "")
     is_our_own = url_has_allowed_host_and_scheme(previous, {request.get_host()})
@@ -72,7 +72,7 @@ class RefusalMiddleware(MiddlewareMixin):
             return json_response({"error": str(error)}, status)
         if request.method == "POST":
             messages.error(request, str(error))
-            return back(request)
+            return redirect_back(request)
         return render(request, "400.html", {"error": error}, status=status)
 
 
@@ -82,7 +82,7 @@ class Page(Generic[T]):
 
     rows: Sequence[T]
     number: int
-    more: bool  # whether there is a next page
+    has_next: bool
 
     def __iter__(self) -> Iterator[T]:
         return iter(self.rows)
@@ -95,7 +95,7 @@ def page_of(request: HttpRequest, rows: QuerySet[Any] | Sequence[Any], size: int
     number = _page_number(request)
     start = (number - 1) * size
     with_one_more = list(rows[start : start + size + 1])
-    return Page(with_one_more[:size], number, more=len(with_one_more) > size)
+    return Page(with_one_more[:size], number, has_next=len(with_one_more) > size)
 
 
 def _page_number(request: HttpRequest) -> int:

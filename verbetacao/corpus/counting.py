@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from django.db.models import QuerySet
 
 from ontology.text.folding import label_key
-from verbetacao.core.db.bulk import amend, append
+from verbetacao.core.db.bulk import insert_values, update_values
 from verbetacao.corpus.header import Header
 from verbetacao.corpus.indexing import joined_lexemes, lexemes_of
 from verbetacao.corpus.models import Acordao, Revision, Spelling, Verbete
@@ -141,9 +141,9 @@ def _store_spelling_counts(changed: list[Typed], usage: Usage, spellings: _Spell
         else:
             row = {"id": counts.id, "uses": counts.uses, "published": counts.published, "sealed": counts.sealed}
             changed_rows.append(row)
-    amend(Spelling, changed_rows)
+    update_values(Spelling, changed_rows)
     if new_rows:
-        append(Spelling, ["verbete_id", "text", "key", "uses", "published", "sealed", "listed"], new_rows)
+        insert_values(Spelling, ["verbete_id", "text", "key", "uses", "published", "sealed", "listed"], new_rows)
 
 
 def _store_verbete_counts(usage: Usage, spellings: _Spellings, recount: Recount) -> None:
@@ -163,7 +163,7 @@ def _store_verbete_counts(usage: Usage, spellings: _Spellings, recount: Recount)
         if new_label != label or _magnitude(new_uses) != _magnitude(uses):
             revision = new_revision
         changed_rows.append({"id": pk, "label": new_label, "uses": new_uses, "revision": revision})
-    amend(Verbete, changed_rows)
+    update_values(Verbete, changed_rows)
 
 
 def _commonest_spelling(spellings: dict[str, _SpellingCounts], key: str) -> str | None:

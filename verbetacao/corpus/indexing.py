@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from ontology.text.folding import words
 from ontology.text.resemblance import sketch
 from ontology.text.stemming import FUNCTION_WORDS, stem
-from verbetacao.core.db.bulk import append
+from verbetacao.core.db.bulk import insert_values
 from verbetacao.core.db.queries import in_batches, scalar
 from verbetacao.corpus.models import Acordao, SearchEntry, Verbete
 
@@ -93,7 +93,7 @@ def index(acordaos: Sequence[Acordao], replace: bool = True, ready: Mapping[str,
 
     if replace:
         SearchEntry.objects.filter(pk__any=[acordao.pk for acordao in acordaos]).delete()
-    append(SearchEntry, ["acordao_id", "vector"], ((acordao.pk, vector(acordao)) for acordao in acordaos))
+    insert_values(SearchEntry, ["acordao_id", "vector"], ((acordao.pk, vector(acordao)) for acordao in acordaos))
 
 
 def _heading_vector(acordao: Acordao, labels: Mapping[int, str]) -> str:

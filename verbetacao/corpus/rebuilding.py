@@ -5,7 +5,7 @@ from collections import Counter
 from django.db import connection
 from django.db.models import QuerySet
 
-from verbetacao.core.db.bulk import amend
+from verbetacao.core.db.bulk import update_values
 from verbetacao.core.db.queries import in_batches
 from verbetacao.corpus import indexing
 from verbetacao.corpus.counting import Typed, ever_typed, typed_in
@@ -65,4 +65,4 @@ def _recount_spellings() -> None:
         {"id": pk, "published": published[verbete_id, text], "sealed": was_sealed or (verbete_id, text) in sealed}
         for pk, verbete_id, text, was_sealed in Spelling.objects.values_list("pk", "verbete", "text", "sealed")
     ]
-    amend(Spelling, rows)
+    update_values(Spelling, rows)

@@ -11,7 +11,7 @@ from django.dispatch import Signal
 from django.utils import timezone
 
 from verbetacao.accounts.models import User
-from verbetacao.core.db.bulk import append, insert, update
+from verbetacao.core.db.bulk import insert, insert_values, update
 from verbetacao.core.db.locks import Lock, exclusively
 from verbetacao.corpus import counting, indexing, publishing
 from verbetacao.corpus.fields import FIELD_NAMES, HIDING_FLAGS, IDENTIFYING, DecisionFields, with_flags
@@ -153,10 +153,12 @@ def _store(steps: Sequence[_Step], action: Action, user: User | None, batch: str
     user_id = user.pk if user else None
     columns = ["acordao_id", "before", "after", "details", "action", "user_id", "at", "batch"]
     shared = (action.value, user_id, now, batch)
-    append(Revision, columns, ((step.acordao.pk, step.before, step.after, step.details, *shared) for step in steps))
+    insert_values(
+        Revision, columns, ((step.acordao.pk, step.before, step.after, step.details, *shared) for step in steps)
+    )
 
     seen_outside = [step.acordao for step in steps if step.was_published or step.acordao.published]
-    append(Change, ["acordao_id"], ([acordao.pk] for acordao in seen_outside))
+    insert_values(Change, ["acordao_id"], ([acordao.pk] for acordao in seen_outside))
 
 
 def _follow_labels(recount: counting.Recount) -> None:

@@ -8,7 +8,7 @@ import msgspec
 from django.utils.translation import gettext as _
 
 from classifier.papers.rows import COMPARISON, SWEEP, Row
-from verbetacao.core.charts import Chart, lines
+from verbetacao.core.charts import Chart, line_chart
 from verbetacao.experiments.jobs import SVM_STUDY
 from verbetacao.jobs.models import Job
 
@@ -38,15 +38,15 @@ def charts(job: Job) -> list[Chart]:
 def _training_charts(curves: _Curves) -> Iterator[Chart]:
     steps = [step for step, _loss in curves.losses]
     losses = [loss for _step, loss in curves.losses]
-    yield lines(_("Latest training: loss, by step"), steps, {"": losses})
+    yield line_chart(_("Latest training: loss, by step"), steps, {"": losses})
     epochs = list(range(1, len(curves.validation_losses) + 1))
     if not curves.thresholds:
-        yield lines(_("Latest training: validation loss, by epoch"), epochs, {"": curves.validation_losses})
+        yield line_chart(_("Latest training: validation loss, by epoch"), epochs, {"": curves.validation_losses})
         return
     by_threshold = {}
     for place, threshold in enumerate(curves.thresholds):
         by_threshold[str(threshold)] = [scores[place] for scores in curves.validation]
-    yield lines(_("Latest training: validation micro-F1, by epoch and threshold"), epochs, by_threshold)
+    yield line_chart(_("Latest training: validation micro-F1, by epoch and threshold"), epochs, by_threshold)
 
 
 def _grid_charts(rows: Sequence[Row]) -> Iterator[Chart]:
@@ -59,7 +59,7 @@ def _grid_charts(rows: Sequence[Row]) -> Iterator[Chart]:
     for setting, title in titles.items():
         values = sorted({row[setting] for row in fine_tuned})
         if len(values) > 1:
-            yield lines(title, [f"{value:g}" for value in values], _best_scores(fine_tuned, setting, values))
+            yield line_chart(title, [f"{value:g}" for value in values], _best_scores(fine_tuned, setting, values))
 
 
 def _best_scores(rows: Sequence[Row], setting: str, values: list[float]) -> dict[str, list[float | None]]:
@@ -76,14 +76,16 @@ def _study_charts(rows: Sequence[Row]) -> Iterator[Chart]:
     swept = [row for row in rows if row["table"] == SWEEP]
     if swept:
         reductions = list(dict.fromkeys(f"R{row['reduction']}" for row in swept))
-        yield lines(_("F-measure of the true class, by reduction"), reductions, _series(swept, "verbete", "f_true"))
-        yield lines(_("Kappa, by reduction"), reductions, _series(swept, "verbete", "kappa"))
+        yield line_chart(
+            _("F-measure of the true class, by reduction"), reductions, _series(swept, "verbete", "f_true")
+        )
+        yield line_chart(_("Kappa, by reduction"), reductions, _series(swept, "verbete", "kappa"))
     compared = [row for row in rows if row["table"] == COMPARISON]
     if compared:
         by_learner = _series(compared, "learner", "f_true")
         verbetes = max(map(len, by_learner.values()))
         ranks = list(range(1, verbetes + 1))
-        yield lines(_("F-measure of the true class, from the commonest verbete down"), ranks, by_learner)
+        yield line_chart(_("F-measure of the true class, from the commonest verbete down"), ranks, by_learner)
 
 
 def _series(rows: Sequence[Row], grouped_by: str, measure: str) -> dict[str, list[float]]:

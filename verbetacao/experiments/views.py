@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from classifier.encoder.recipe import Recipe
 from verbetacao.accounts.access import SignedInRequest, for_admins
 from verbetacao.core import uploads
-from verbetacao.core.forms import given
+from verbetacao.core.forms import filled_in_values
 from verbetacao.core.spreadsheets import csv_response
 from verbetacao.experiments import reports
 from verbetacao.experiments.forms import FORMS
@@ -46,17 +46,17 @@ def experiments(request: SignedInRequest) -> HttpResponse:
 
 def _enqueue_experiment(request: SignedInRequest, paper: str, form: forms.Form) -> Job:
     kind = EXPERIMENTS[paper]
-    arguments = msgspec.convert(given(form), kind.arguments)
+    arguments = msgspec.convert(filled_in_values(form), kind.arguments)
     if file := request.FILES.get("file"):
-        upload_key = uploads.keep(file)
-        arguments = replace(arguments, upload=uploads.name_of(upload_key))
+        upload_key = uploads.store(file)
+        arguments = replace(arguments, upload=uploads.stored_name(upload_key))
     return enqueue(kind, arguments, request.user)
 
 
 @for_admins
 @require_POST
 def transformer(request: SignedInRequest) -> HttpResponse:
-    recipe = given(TransformerForm(request.POST))
+    recipe = filled_in_values(TransformerForm(request.POST))
     after_every_training = recipe if "always" in request.POST else None
     Policy.objects.update_or_create(pk=1, defaults={"transformer": after_every_training})
     if "now" in request.POST:

@@ -55,7 +55,7 @@ def compare(run: Run, arguments: ComparisonArguments) -> ComparisonResult:
     return ComparisonResult(rows)
 
 
-def provide(decisions: int) -> None:
+def ensure_provisional(decisions: int) -> None:
     """For a training: a provisional hierarchy if none is published, and a new one once the archive has outgrown it."""
     current = Hierarchy.objects.filter(status__in=IN_SERVICE).first()
     if current is None or _is_outgrown(current, decisions):

@@ -4,7 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from ontology.hierarchy.parameters import Method, Variant
-from verbetacao.core.forms import LinesField, valid
+from verbetacao.core.forms import LinesField, valid_values
 from verbetacao.hierarchy.reshaping import Action, TreeEdit
 
 LIST_ROWS = 14  # the height of a word list's box
@@ -82,7 +82,7 @@ class TreeEditForm(forms.Form):
 
     def edit(self, leaving: Iterable[str]) -> TreeEdit:
         """Raises a UserError if the form is not valid."""
-        values = valid(self)
+        values = valid_values(self)
         return TreeEdit(
             Action(values["action"]),
             name=values["name"],

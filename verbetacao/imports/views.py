@@ -16,9 +16,9 @@ from verbetacao.accounts.access import SignedInRequest, for_admins
 from verbetacao.accounts.models import User
 from verbetacao.core import uploads
 from verbetacao.core.errors import UserError
-from verbetacao.core.forms import valid
+from verbetacao.core.forms import valid_values
 from verbetacao.core.spreadsheets import csv_response
-from verbetacao.core.web import posted
+from verbetacao.core.web import posted_data
 from verbetacao.corpus.models import Preferences
 from verbetacao.imports import importing
 from verbetacao.imports.forms import ImportForm
@@ -34,9 +34,9 @@ LISTED_IMPORTS = 15
 
 @for_admins
 def upload(request: SignedInRequest) -> HttpResponse:
-    form = uploads.UploadForm(posted(request), request.FILES or None)
+    form = uploads.UploadForm(posted_data(request), request.FILES or None)
     if form.is_valid():
-        return redirect("preview", uploads.keep(form.cleaned_data["file"]))
+        return redirect("preview", uploads.store(form.cleaned_data["file"]))
     imports = Job.objects.filter(kind=IMPORT.name).exclude(arguments__contains={"dry_run": True})
     latest = imports.select_related("user").defer("log")[:LISTED_IMPORTS]
     return render(request, "imports/upload.html", {"form": form, "imports": latest})
@@ -44,11 +44,11 @@ def upload(request: SignedInRequest) -> HttpResponse:
 
 @for_admins
 def preview(request: SignedInRequest, key: UUID) -> HttpResponse:
-    upload_name = uploads.name_of(key)
+    upload_name = uploads.stored_name(key)
     if request.method == "POST":
         return _confirm(request, upload_name)
     form = ImportForm(request.GET)
-    valid(form)
+    valid_values(form)
     options = form.options()
     path = uploads.FileArguments(upload=upload_name).file
     context: dict[str, object] = {"form": form, "name": path.name}
@@ -88,7 +88,7 @@ def _confirm(request: SignedInRequest, upload_name: str) -> HttpResponse:
     if chosen.get("refresh") == "header_in_ementa":
         chosen["header_in_ementa"] = "on"
     form = ImportForm(chosen)
-    valid(form)
+    valid_values(form)
     query = urlencode({name: chosen[name] for name in form.fields if chosen.get(name)})
     preview_address = f"{request.path}?{query}"
     if "refresh" in chosen:

@@ -11,8 +11,8 @@ from django.views.decorators.http import require_POST
 
 from classifier.evaluation import LabelScore
 from verbetacao.accounts.access import SignedInRequest, for_admins
-from verbetacao.core.charts import lines
-from verbetacao.core.web import page_of, posted
+from verbetacao.core.charts import line_chart
+from verbetacao.core.web import page_of, posted_data
 from verbetacao.corpus.vocabulary import current_vocabulary
 from verbetacao.jobs.kinds import Nothing
 from verbetacao.jobs.models import ACTIVE, Job
@@ -34,7 +34,7 @@ def _with_acceptance() -> Any:
 @for_admins
 def versions(request: SignedInRequest) -> HttpResponse:
     schedule = Schedule.load()
-    form = ScheduleForm(posted(request), initial=vars(schedule))
+    form = ScheduleForm(posted_data(request), initial=vars(schedule))
     if form.is_valid():
         Schedule(**form.cleaned_data).save()
         messages.success(request, _("Saved."))
@@ -62,7 +62,7 @@ def _score_charts(newest_first: Sequence[ModelVersion]) -> list[Any]:
         "F1@5": [model.scores["f1@5"] for model in scored],
         _("Header F1"): [model.scores["micro_f1"] for model in scored],
     }
-    return [lines(_("Scores on held-out decisions"), [str(model) for model in scored], series)]
+    return [line_chart(_("Scores on held-out decisions"), [str(model) for model in scored], series)]
 
 
 @for_admins

@@ -10,7 +10,7 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from verbetacao.accounts.models import User
-from verbetacao.core.charts import bars
+from verbetacao.core.charts import bar_chart
 from verbetacao.corpus.models import PENDING, Acordao
 from verbetacao.review.models import Approval
 
@@ -51,7 +51,7 @@ def figures() -> dict[str, Any]:
 
     by_day = recent.annotate(day=TruncDate("at")).values("day").annotate(count=FIGURES["decisions"])
     daily = dict(by_day.values_list("day", "count"))
-    chart = bars(_("Decisions reviewed each day"), {date_format(day, "j M"): daily.get(day, 0) for day in days})
+    chart = bar_chart(_("Decisions reviewed each day"), {date_format(day, "j M"): daily.get(day, 0) for day in days})
 
     by_user = _figures_by("user", recent)
     users = User.objects.in_bulk(by_user)

@@ -43,12 +43,16 @@ def home(request: SignedInRequest) -> HttpResponse:
 
 @for_editors
 def workbench(request: SignedInRequest, uuid: UUID | None = None) -> HttpResponse:
-    between, before_qualifier, upper = PUNCTUATION[Preferences.load().style]
+    punctuation = PUNCTUATION[Preferences.load().style]
     setup = {
         "uuid": uuid,
         "user": request.user.pk,
         "since": timezone.now(),
-        "style": {"between": between, "qualifier": before_qualifier, "upper": upper},
+        "style": {
+            "between": punctuation.between_groups,
+            "qualifier": punctuation.before_qualifier,
+            "upper": punctuation.upper_case,
+        },
     }
     queue = request.GET.get("queue", "newest")
     categories = placement.serving_categories(current_vocabulary())

@@ -4,7 +4,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from verbetacao.core.forms import LinesField, valid
+from verbetacao.core.forms import LinesField, valid_values
 
 ACTIONS = ("rename", "describe", "merge", "split", "part", "retire", "reinstate", "confirm")
 
@@ -28,4 +28,4 @@ class VerbeteEditForm(forms.Form):
 
 
 def asked_edit(posted: QueryDict) -> AskedEdit:
-    return AskedEdit(**valid(VerbeteEditForm(posted)), leaving=posted.getlist("leaving"))
+    return AskedEdit(**valid_values(VerbeteEditForm(posted)), leaving=posted.getlist("leaving"))

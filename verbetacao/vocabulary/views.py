@@ -12,8 +12,8 @@ from verbetacao.accounts.access import SignedInRequest, for_admins
 from verbetacao.accounts.models import User
 from verbetacao.core import uploads
 from verbetacao.core.errors import UserError
-from verbetacao.core.forms import valid
-from verbetacao.core.web import back, page_of
+from verbetacao.core.forms import valid_values
+from verbetacao.core.web import page_of, redirect_back
 from verbetacao.corpus import spellings
 from verbetacao.corpus.models import Verbete
 from verbetacao.jobs.queueing import enqueue
@@ -39,7 +39,7 @@ def edit(request: SignedInRequest, verbete_id: int) -> HttpResponse:
     done = _carry_out(asked, verbete, target, request.user)
     headers = ngettext("%d header has it.", "%d headers have it.", done.headers) % done.headers
     messages.success(request, f"{done}: {done.change}. {headers}")
-    return back(request) if asked.action == "confirm" else redirect(target)
+    return redirect_back(request) if asked.action == "confirm" else redirect(target)
 
 
 def _named(label: str) -> Verbete:
@@ -87,7 +87,7 @@ def undo(request: SignedInRequest, edit_id: int) -> HttpResponse:
     edit = get_object_or_404(VocabularyEdit, pk=edit_id)
     undoing.undo(edit.pk, request.user)
     messages.success(request, _("Undone."))
-    return back(request)
+    return redirect_back(request)
 
 
 @for_admins
@@ -129,6 +129,6 @@ def settle(request: SignedInRequest, source_id: int, target_id: int) -> HttpResp
 @for_admins
 @require_POST
 def upload(request: SignedInRequest) -> HttpResponse:
-    file = valid(uploads.UploadForm(request.POST, request.FILES))["file"]
-    asked = uploads.FileArguments(upload=uploads.name_of(uploads.keep(file)))
+    file = valid_values(uploads.UploadForm(request.POST, request.FILES))["file"]
+    asked = uploads.FileArguments(upload=uploads.stored_name(uploads.store(file)))
     return redirect(enqueue(IMPORT_VERBETES, asked, request.user))

@@ -26,7 +26,7 @@ def insert(rows: Sequence[models.Model]) -> None:
         for row, new_id in zip(rows, _reserve_ids(model, len(rows)), strict=True):
             row.pk = new_id
     columns = _all_columns(model)
-    append(model, columns, map(attrgetter(*columns), rows))
+    insert_values(model, columns, map(attrgetter(*columns), rows))
     for row in rows:
         row._state.adding = False
 
@@ -35,7 +35,7 @@ def update(rows: Sequence[models.Model], columns: Sequence[str]) -> None:
     if not rows:
         return
     model = type(rows[0])
-    amend(model, _values_of(rows, [model._meta.pk.attname, *columns]))
+    update_values(model, _values_of(rows, [model._meta.pk.attname, *columns]))
 
 
 def upsert(rows: Sequence[models.Model]) -> None:
@@ -48,7 +48,7 @@ def upsert(rows: Sequence[models.Model]) -> None:
     _execute_on_rows(statement, model, _values_of(rows, columns), columns)
 
 
-def append(model: type[models.Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+def insert_values(model: type[models.Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """Insert rows without making instances. The server stores each while the next is being made."""
     fields = {field.attname: field for field in model._meta.concrete_fields}
     # psycopg has no adapter for a search vector, which travels as its text.
@@ -60,7 +60,7 @@ def append(model: type[models.Model], columns: Sequence[str], rows: Iterable[Seq
             copy.write_row(row)
 
 
-def amend(model: type[models.Model], rows: Sequence[dict[str, Any]]) -> None:
+def update_values(model: type[models.Model], rows: Sequence[dict[str, Any]]) -> None:
     """Update rows without making instances. Each has its key, and the same columns to set."""
     if not rows:
         return

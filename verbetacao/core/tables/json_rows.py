@@ -17,7 +17,7 @@ _ESCAPED_NULL = re.compile(r"(?<!\\)((?:\\\\)*)\\u0000")
 _STRING_OR_NAN = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|NaN')
 
 
-def parsed(text: str) -> Any:
+def parse_or_error(text: str) -> Any:
     """The JSON's value, or the error that it has."""
     if "\\u0000" in text:
         text = _ESCAPED_NULL.sub(r"\1", text)  # PostgreSQL cannot store the null character
@@ -25,7 +25,7 @@ def parsed(text: str) -> Any:
         value = orjson.loads(text)
     except orjson.JSONDecodeError as error:
         mended = _nan_as_null(text)
-        return error if mended == text else parsed(mended)
+        return error if mended == text else parse_or_error(mended)
     if _LONG_NUMBER.search(text):
         # orjson would round a long identifier that was written as a number.
         return json.loads(text, parse_int=_number_or_digits)

@@ -9,7 +9,7 @@ from zlib import crc32
 from django.db import connection
 
 from ontology.text.resemblance import sketch
-from verbetacao.core.db.bulk import append
+from verbetacao.core.db.bulk import insert_values
 from verbetacao.corpus.matching.marks import Marks
 from verbetacao.corpus.secrecy.models import DecisionKey, LookupKey, SealKey
 
@@ -71,7 +71,7 @@ class KeyTable:
         if not rows:
             return
         if new:
-            append(self.model, ["key", "owner"], rows)
+            insert_values(self.model, ["key", "owner"], rows)
         else:
             made = (self.model(key=key, owner=owner) for key, owner in rows)
             self.model._default_manager.bulk_create(made, batch_size=5000, ignore_conflicts=True)

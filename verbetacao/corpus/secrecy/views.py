@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from ontology.text.cleaning import one_line
 from verbetacao.accounts.access import SignedInRequest, for_admins
 from verbetacao.core.errors import UserError
-from verbetacao.core.web import back, page_of
+from verbetacao.core.web import page_of, redirect_back
 from verbetacao.corpus.history import import_batch
 from verbetacao.corpus.jobs import SETTLE_HOLDS, SettlingArguments
 from verbetacao.corpus.matching import lookup
@@ -113,7 +113,7 @@ def seal_of(request: SignedInRequest, uuid: UUID, kind: str) -> HttpResponse:
     seal = Seal.standing.filter(decision=uuid, kind=kind, any_court=False).first()
     if not seal:
         messages.error(request, _("That seal has already been lifted."))
-        return back(request)
+        return redirect_back(request)
     return redirect("lift", seal.pk)
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from django.utils.translation import gettext as _
 
 from ontology.hierarchy.tree import Tree
-from verbetacao.core.charts import Chart, bars
+from verbetacao.core.charts import Chart, Series, bar_chart
 from verbetacao.hierarchy.models import Summary
 
 SMALLEST_RADIUS = 2.5  # pixels
@@ -16,7 +16,7 @@ def sizes(tree: Tree, summary: Summary) -> Chart:
     decisions: Counter[str] = Counter()
     for category_id, category in tree.categories.items():
         decisions[category.name] = summary.categories[category_id].decisions
-    return bars(_("Decisions in each category"), dict(decisions.most_common()), across=True)
+    return bar_chart(_("Decisions in each category"), dict(decisions.most_common()), horizontal=True)
 
 
 def cluster_map(tree: Tree) -> Chart:
@@ -25,7 +25,7 @@ def cluster_map(tree: Tree) -> Chart:
     series = []
     for category_id, category in tree.categories.items():
         if bubbles := _bubbles(tree, category_id, largest_count):
-            series.append({"label": category.name, "data": bubbles})
+            series.append(Series(label=category.name, data=bubbles))
     return Chart(_("Map of the categories"), "bubble", [], series, tall=True)
 
 

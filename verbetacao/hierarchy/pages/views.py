@@ -12,8 +12,8 @@ from ontology.hierarchy.concepts import WordLists
 from ontology.hierarchy.parameters import Parameters
 from ontology.hierarchy.tree import Tree
 from verbetacao.accounts.access import SignedInRequest, for_admins
-from verbetacao.core.forms import given
-from verbetacao.core.web import back, page_of, posted
+from verbetacao.core.forms import filled_in_values
+from verbetacao.core.web import page_of, posted_data, redirect_back
 from verbetacao.hierarchy import placement, reshaping, versions
 from verbetacao.hierarchy.forms import BuildForm, ListsForm, TreeEditForm
 from verbetacao.hierarchy.jobs import (
@@ -103,7 +103,7 @@ def edit(request: SignedInRequest) -> HttpResponse:
     with versions.editing(form.cleaned_data["seen"], request.user) as tree:
         message = reshaping.apply(tree, asked)
     messages.success(request, message)
-    return back(request)
+    return redirect_back(request)
 
 
 @for_admins
@@ -112,7 +112,7 @@ def step(request: SignedInRequest, action: str, seen: int) -> HttpResponse:
     match action:
         case "undo":
             versions.undo(seen)
-            return back(request)
+            return redirect_back(request)
         case "discard":
             versions.discard(seen)
         case "publish":
@@ -153,10 +153,10 @@ def restore(request: SignedInRequest, version_id: int, seen: int) -> HttpRespons
 def build(request: SignedInRequest) -> HttpResponse:
     working = _working()
     last_asked = asdict(working.version.built.asked) if working else None
-    form = BuildForm(posted(request), initial=last_asked)
+    form = BuildForm(posted_data(request), initial=last_asked)
     if not form.is_valid():
         return _render(request, "hierarchy/build.html", working, form=form)
-    parameters = Parameters(**given(form))
+    parameters = Parameters(**filled_in_values(form))
     if "compare" in request.POST:
         return redirect(enqueue(COMPARE_METHODS, ComparisonArguments(parameters), request.user))
     return redirect(enqueue(BUILD_HIERARCHY, BuildArguments(parameters), request.user))
@@ -168,7 +168,7 @@ def lists(request: SignedInRequest) -> HttpResponse:
     current = working.tree.lists if working else WordLists()
     # The form sends this back, which tells whether the lists that the admin edited are still the current ones.
     state = hashlib.sha256(msgspec.json.encode(current)).hexdigest()
-    form = ListsForm(posted(request), initial=asdict(current))
+    form = ListsForm(posted_data(request), initial=asdict(current))
     if form.is_valid():
         if request.POST.get("state") == state:
             parameters = working.version.built.asked if working else Parameters()

@@ -52,7 +52,7 @@ def train(run: Run, asked: TrainingArguments) -> TrainingResult:
     if version.current:
         run.progress(gettext_noop("Learning the categories"), 0.92)
         doubts.record(model.held_out, data)
-        building.provide(version.decisions)
+        building.ensure_provisional(version.decisions)
         categories.fit_and_store(version, model)
         run.then(SUGGEST, SuggestingArguments())
         _follow_with_a_transformer(run, earlier_with_transformer)

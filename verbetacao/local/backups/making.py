@@ -10,7 +10,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
-from verbetacao.core.commands import replacing
+from verbetacao.core.commands import writing_atomically
 from verbetacao.jobs.kinds import Nothing
 from verbetacao.jobs.running import Run
 from verbetacao.jobs.schedules import nightly
@@ -25,7 +25,7 @@ NIGHTLY_AT = time(hour=4)
 
 def write(path: Path) -> None:
     """Safe on a live site: the dump is of one moment, and the models that it names were written before it."""
-    with replacing(path) as out, TemporaryDirectory(dir=path.parent) as draft:
+    with writing_atomically(path) as out, TemporaryDirectory(dir=path.parent) as draft:
         migrations = sorted(MigrationLoader(connection).applied_migrations)
         dump = Path(draft) / DUMP
         run_client("pg_dump", "--format=custom", "--compress=1", "--no-owner", "--no-privileges", "--file", dump)

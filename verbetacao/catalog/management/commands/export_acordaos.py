@@ -6,7 +6,7 @@ from tqdm import tqdm
 
 from verbetacao.catalog.export import Exporter
 from verbetacao.catalog.formats import FORMATS
-from verbetacao.core.commands import SiteCommand, replacing
+from verbetacao.core.commands import SiteCommand, writing_atomically
 from verbetacao.core.db.queries import snapshot
 from verbetacao.core.errors import UserError
 from verbetacao.corpus.models import PUBLISHED, VISIBLE, Acordao
@@ -23,7 +23,7 @@ class Command(SiteCommand):
         kind = output.suffix.lower().removeprefix(".")
         if kind not in FORMATS:
             raise UserError("The output's name must end in .jsonl, .csv or .xlsx.")
-        with snapshot(), replacing(output) as out:
+        with snapshot(), writing_atomically(output) as out:
             acordaos = Acordao.objects.filter(VISIBLE if options["all"] else PUBLISHED)
             exporter = Exporter()
             count = acordaos.count()

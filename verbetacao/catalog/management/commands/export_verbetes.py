@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from verbetacao.catalog.skos import as_skos
-from verbetacao.core.commands import SiteCommand, replacing
+from verbetacao.core.commands import SiteCommand, writing_atomically
 from verbetacao.core.errors import UserError
 
 SYNTAXES = {".ttl": "turtle", ".rdf": "xml"}
@@ -18,6 +18,6 @@ class Command(SiteCommand):
     def handle(self, output: Path, **options: Any) -> None:
         if output.suffix.lower() not in SYNTAXES:
             raise UserError("The output's name must end in .ttl or .rdf.")
-        with replacing(output) as out:
+        with writing_atomically(output) as out:
             out.write(as_skos(SYNTAXES[output.suffix.lower()]))
         self.stdout.write(f"Wrote {output}.")

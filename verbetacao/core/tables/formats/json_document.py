@@ -10,7 +10,7 @@ import orjson
 from django.utils.translation import gettext as _
 
 from verbetacao.core.errors import UserError
-from verbetacao.core.tables.json_rows import as_row, parsed
+from verbetacao.core.tables.json_rows import as_row, parse_or_error
 from verbetacao.core.tables.opening import OpenFile
 from verbetacao.core.tables.rows import Row, WantedTable
 
@@ -24,7 +24,7 @@ JsonObject = dict[str, Any]
 def read(file: OpenFile, wanted: WantedTable) -> Iterator[Row] | None:
     if not _JSON_OPENING.match(file.opening_text):
         return None
-    document = parsed(file.all_text())
+    document = parse_or_error(file.all_text())
     if isinstance(document, orjson.JSONDecodeError):
         message = _("The JSON is not valid at line %(line)d: %(error)s")
         raise UserError(message % {"line": document.lineno, "error": document.msg})

@@ -6,7 +6,13 @@ from typing import Any
 
 import msgspec
 
-from verbetacao.core.commands import SiteCommand, add_form_arguments, form_values, refuse_overwriting, replacing
+from verbetacao.core.commands import (
+    SiteCommand,
+    add_form_arguments,
+    form_values,
+    refuse_overwriting,
+    writing_atomically,
+)
 from verbetacao.core.spreadsheets import csv_file
 from verbetacao.experiments import reports
 from verbetacao.experiments.forms import FORMS
@@ -35,7 +41,7 @@ class Command(SiteCommand):
         if file:
             arguments = replace(arguments, path=str(file.resolve()), options=file_options(options))
         # Opened first, so that a bad path does not cost the run.
-        with replacing(output) if output else nullcontext() as out:
+        with writing_atomically(output) if output else nullcontext() as out:
             job = run_here(kind, arguments).job
             *summaries, everything = reports.tables(job)
             if out:

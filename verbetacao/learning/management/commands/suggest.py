@@ -6,7 +6,7 @@ from typing import Any
 import orjson
 from tqdm import tqdm
 
-from verbetacao.core.commands import SiteCommand, refuse_overwriting, replacing
+from verbetacao.core.commands import SiteCommand, refuse_overwriting, writing_atomically
 from verbetacao.core.errors import UserError
 from verbetacao.core.prefetching import in_thread
 from verbetacao.corpus.models import Preferences
@@ -45,7 +45,7 @@ class Command(SiteCommand):
 
         written = 0
         progress = tqdm(records, total=records.rows, disable=None, leave=False, unit=" decisions")
-        with replacing(output) as out:
+        with writing_atomically(output) as out:
             # Reading, the engine and writing each have a batch in hand.
             batches = in_thread(batched(self.without_rejected(progress)))
             for batch, proposals in in_thread(_with_proposals(batches, engine, with_transformer)):
