@@ -93,7 +93,7 @@ def fill_site(site: Site, corpus: Corpus, size: int, work: Path) -> None:
     time_command(site, "backup", work / "site.tar")
     with Site(work / "restored") as other:
         time_command(other, "restore", work / "site.tar")
-    verbetes = site.python("from verbetacao.corpus.models import Verbete; print(Verbete.objects.count())")
+    verbetes = site.python("from verbetacao.corpus.verbetes.models import Verbete; print(Verbete.objects.count())")
     report("site", verbetes=int(verbetes))
 
 

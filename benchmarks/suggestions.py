@@ -13,8 +13,8 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.corpus import Corpus, document, enlarged, percentiles, report, seconds, write
 from benchmarks.score import score
-from classifier import files
 from classifier.model import Model
+from classifier.storage import files
 from tests.processes import Site
 
 

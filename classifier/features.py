@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from classifier.stored import require
+from classifier.storage.variants import require
 from ontology.arrays import Array
 
 Features: TypeAlias = dict[str, Array]  # by name, each (texts, slots) or broadcastable to it

@@ -17,7 +17,7 @@ from classifier.ranking.ranker import FINALISTS, Ranker, Ranking
 from classifier.records import Document, Evidence, Prediction, Verdicts
 from classifier.reranking.interface import Batch, Reranker, Shortlist
 from classifier.sources.svms import Svms
-from classifier.stored import require
+from classifier.storage.variants import require
 from classifier.text.evidence import passages
 from classifier.text.lexicon import Lexicon
 from classifier.text.neighbours import NeighbourIndex

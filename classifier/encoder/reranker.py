@@ -10,7 +10,7 @@ from classifier.matrices import locate, take
 from classifier.records import Document
 from classifier.reranking.blending import Blend, Opinions
 from classifier.reranking.interface import Batch, Reranker, Shortlist
-from classifier.stored import OwnFiles
+from classifier.storage.variants import OwnFiles
 from ontology.arrays import Array
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from classifier.matrices import top
 from classifier.sources import registry
 from classifier.sources.archive import Archive, TrainingData
 from classifier.sources.interface import Query, Source
-from classifier.stored import require
+from classifier.storage.variants import require
 from classifier.text.lexicon import Lexicon
 from classifier.text.neighbours import Neighbours
 from classifier.text.texts import Texts

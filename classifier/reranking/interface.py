@@ -9,7 +9,7 @@ import numpy as np
 
 from classifier.matrices import take
 from classifier.records import Document, Scored
-from classifier.stored import Variant
+from classifier.storage.variants import Variant
 from ontology.arrays import Array
 
 

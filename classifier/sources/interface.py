@@ -10,7 +10,7 @@ import numpy as np
 from classifier.features import Features
 from classifier.matrices import padded
 from classifier.sources.archive import Archive, TrainingData
-from classifier.stored import Variant
+from classifier.storage.variants import Variant
 from classifier.text.neighbours import Neighbours
 from classifier.text.texts import Texts
 from ontology.arrays import Array

@@ -25,7 +25,7 @@ from classifier.matrices import (
 )
 from classifier.sources.archive import TrainingData
 from classifier.sources.interface import Describe, Query, Source
-from classifier.stored import require
+from classifier.storage.variants import require
 from classifier.text.neighbours import Neighbours
 from ontology.arrays import Array
 

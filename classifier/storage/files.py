@@ -1,6 +1,6 @@
 """A model as a folder of NumPy arrays and a JSON manifest: no pickle, and shared between processes by mmap.
 
-The manifest describes the tree of parts (see `classifier.stored`). An array's file is named after the fields that lead
+The manifest describes the tree of parts (see `variants`). An array's file is named after the fields that lead
 to it, such as `model.tfidf.keys.npy`, so renaming a stored field changes the format.
 """
 
@@ -14,8 +14,8 @@ from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 import numpy as np
 from scipy.sparse import csr_array
 
-from classifier import format1
-from classifier.stored import OwnFiles, Variant, require
+from classifier.storage import format1
+from classifier.storage.variants import OwnFiles, Variant, require
 from ontology.arrays import Array
 
 FORMAT = 2

@@ -1,4 +1,4 @@
-"""What a part of a model needs in order to be stored by `classifier.files`.
+"""What a part of a model needs in order to be stored by `classifier.storage.files`.
 
 A part is a frozen dataclass of arrays, sparse matrices, numbers, strings, tuples and other parts. If it has a `check`
 method, loading runs it.

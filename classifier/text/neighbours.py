@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from classifier.matrices import Sparse, SparseParts, kernel, largest_in_rows, sparse_parts, take, top
-from classifier.stored import require
+from classifier.storage.variants import require
 from ontology.arrays import Array
 
 NEIGHBOURS = 50

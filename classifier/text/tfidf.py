@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from classifier.matrices import Sparse, locate, stacked, unit_rows, with_data
-from classifier.stored import require
+from classifier.storage.variants import require
 from classifier.text.tokens import FIRST_FORM_KEY, FIRST_PAIR_KEY, Tokens
 from ontology.arrays import Array
 

@@ -13,7 +13,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from classifier.matrices import Sparse, locate, sparse
-from classifier.stored import require
+from classifier.storage.variants import require
 from ontology.arrays import Array
 from ontology.text.folding import words
 from ontology.text.stemming import FUNCTION_WORDS, modern, stem

@@ -6,11 +6,11 @@ from django.db import connection
 from docs.mirror import catch_up
 from tests.support import build_hierarchy, decision, demo_rows, edit_tree, exported, import_rows, row, undo_import
 from verbetacao.api import feed
-from verbetacao.corpus import spellings
 from verbetacao.corpus.corrections import correct
 from verbetacao.corpus.header import Entry, Header
 from verbetacao.corpus.models import Action, Provenance
 from verbetacao.corpus.publishing import Publication
+from verbetacao.corpus.verbetes import spellings
 from verbetacao.corpus.writes import Edit, save, writing
 from verbetacao.hierarchy import placement, versions
 from verbetacao.vocabulary import editing, undoing

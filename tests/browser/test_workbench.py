@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.browser.screen import approve_with_enter, open_review, press, sign_in_as_editor, type_header
 from tests.support import decision, exported, row
 from verbetacao.accounts.models import Role
-from verbetacao.corpus.models import Verbete
+from verbetacao.corpus.verbetes.models import Verbete
 from verbetacao.jobs.models import Job
 from verbetacao.learning.models import ModelVersion
 from verbetacao.review.models import Approval

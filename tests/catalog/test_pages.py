@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from tests.support import approve, decision, exported, next_card, row
 from verbetacao.accounts.models import Role
-from verbetacao.corpus.models import Verbete
+from verbetacao.corpus.verbetes.models import Verbete
 
 
 @pytest.fixture

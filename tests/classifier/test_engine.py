@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from classifier import files
 from classifier.model import Model
 from classifier.records import Document, Example, Verdicts
 from classifier.sources.svms import Svms
+from classifier.storage import files
 from classifier.training import train
 
 USUCAPIAO = Document("Usucapião extrajudicial. A ata notarial atesta a posse, mas falta a notificação do confrontante.")

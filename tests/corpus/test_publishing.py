@@ -2,10 +2,11 @@ import pytest
 
 from tests.support import approve, decision, exported, next_card, paste, row, undo
 from verbetacao.core.errors import UserError
-from verbetacao.corpus import publishing, spellings
+from verbetacao.corpus import publishing
 from verbetacao.corpus.corrections import reopen, restore_header
 from verbetacao.corpus.models import APPROVED, PENDING, PUBLISHED, VISIBLE, Acordao, Action, Preferences
-from verbetacao.corpus.vocabulary import current_vocabulary
+from verbetacao.corpus.verbetes import spellings
+from verbetacao.corpus.verbetes.vocabulary import current_vocabulary
 from verbetacao.corpus.writes import Edit, save, writing
 from verbetacao.vocabulary import editing
 

@@ -3,8 +3,9 @@ from dataclasses import dataclass
 import pytest
 
 from tests.support import decision, edit_tree, row
-from verbetacao.corpus.models import PUBLISHED, Acordao, Verbete
-from verbetacao.corpus.vocabulary import current_vocabulary
+from verbetacao.corpus.models import PUBLISHED, Acordao
+from verbetacao.corpus.verbetes.models import Verbete
+from verbetacao.corpus.verbetes.vocabulary import current_vocabulary
 from verbetacao.hierarchy import categories as interface
 from verbetacao.hierarchy import placement
 from verbetacao.hierarchy.categories import Categories, NoCategories

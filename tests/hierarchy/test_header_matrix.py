@@ -1,7 +1,8 @@
 import pytest
 
 from tests.support import approve, decision, row
-from verbetacao.corpus.models import PUBLISHED, Acordao, Verbete
+from verbetacao.corpus.models import PUBLISHED, Acordao
+from verbetacao.corpus.verbetes.models import Verbete
 from verbetacao.hierarchy import header_matrix
 from verbetacao.vocabulary import editing
 

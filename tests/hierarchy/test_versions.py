@@ -3,8 +3,9 @@ import pytest
 from classifier.records import Document
 from tests.support import approve, decision, edit_tree, exported, next_card
 from verbetacao.core.errors import ConflictError
-from verbetacao.corpus.models import Change, Verbete
-from verbetacao.corpus.vocabulary import current_vocabulary
+from verbetacao.corpus.models import Change
+from verbetacao.corpus.verbetes.models import Verbete
+from verbetacao.corpus.verbetes.vocabulary import current_vocabulary
 from verbetacao.hierarchy import placement, versions
 from verbetacao.hierarchy.measuring import differences
 from verbetacao.hierarchy.models import Hierarchy

@@ -7,8 +7,10 @@ from django.db import DatabaseError, transaction
 from tests.support import approve, decision, exported, import_file, row, undo_import, write_rows
 from verbetacao.core.errors import UserError
 from verbetacao.core.prefetching import SecondProcess
-from verbetacao.corpus.models import Acordao, Change, Revision, Source, Verbete
-from verbetacao.imports import batches, importing, merging
+from verbetacao.corpus.models import Acordao, Change, Revision, Source
+from verbetacao.corpus.verbetes.models import Verbete
+from verbetacao.imports import importing
+from verbetacao.imports.merging import batches, merger
 from verbetacao.imports.reading.files import examine
 from verbetacao.imports.reading.options import Options
 from verbetacao.jobs.models import Job
@@ -107,7 +109,7 @@ def test_spellings_are_one_verbete_shown_in_the_commonest(load):
 
 def test_an_interrupted_import_keeps_whole_batches_and_finishes_when_run_again(load, monkeypatch):
     rows = [row(number, f"Verbete {number}") for number in range(5)]
-    real = merging.insert
+    real = merger.insert
     calls = []
 
     def failing(sources):
@@ -117,11 +119,11 @@ def test_an_interrupted_import_keeps_whole_batches_and_finishes_when_run_again(l
         real(sources)
 
     monkeypatch.setattr(batches, "BATCH_ROWS", 2)
-    monkeypatch.setattr(merging, "insert", failing)
+    monkeypatch.setattr(merger, "insert", failing)
     with pytest.raises(UserError, match="No space"):
         load(*rows)
     assert Acordao.objects.count() == Source.objects.count() == Verbete.objects.count() == 2
-    monkeypatch.setattr(merging, "insert", real)
+    monkeypatch.setattr(merger, "insert", real)
     assert counts(load(*rows)) == [3, 0, 2, 0, 0]
 
 

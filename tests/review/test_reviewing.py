@@ -5,7 +5,8 @@ from django.utils import timezone
 
 from tests.support import approve, call, decision, demo_rows, exported, next_card, place, row, submission, train
 from verbetacao.accounts.models import Role
-from verbetacao.corpus.models import Acordao, Verbete
+from verbetacao.corpus.models import Acordao
+from verbetacao.corpus.verbetes.models import Verbete
 from verbetacao.review.models import Approval, Lease
 
 

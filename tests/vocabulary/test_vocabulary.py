@@ -7,14 +7,16 @@ from classifier.records import Document
 from tests.support import approve, decision, exported, import_verbetes, row, train
 from verbetacao.catalog.skos import as_skos
 from verbetacao.core.errors import UserError
-from verbetacao.corpus import spellings
-from verbetacao.corpus.models import Acordao, Change, Verbete
-from verbetacao.corpus.vocabulary import current_vocabulary
+from verbetacao.corpus.models import Acordao, Change
+from verbetacao.corpus.verbetes import spellings
+from verbetacao.corpus.verbetes.models import Verbete
+from verbetacao.corpus.verbetes.vocabulary import current_vocabulary
 from verbetacao.learning.suggesting import serving
-from verbetacao.vocabulary import duplicates, editing, exporting, undoing
+from verbetacao.vocabulary import duplicates, editing, undoing
 from verbetacao.vocabulary.autocomplete import complete
 from verbetacao.vocabulary.changes import decisions_with
 from verbetacao.vocabulary.models import EditKind, VocabularyEdit
+from verbetacao.vocabulary.thesauri import exporting
 
 
 def pk(label):

@@ -25,8 +25,9 @@ from verbetacao.catalog.export import Exporter
 from verbetacao.catalog.formats import FORMATS
 from verbetacao.catalog.search import Filters, search
 from verbetacao.core.db.queries import snapshot
-from verbetacao.corpus.models import MAX_LABEL, PUBLISHED, Acordao
-from verbetacao.corpus.vocabulary import current_vocabulary
+from verbetacao.corpus.models import PUBLISHED, Acordao
+from verbetacao.corpus.verbetes.models import MAX_LABEL
+from verbetacao.corpus.verbetes.vocabulary import current_vocabulary
 from verbetacao.hierarchy import placement
 from verbetacao.hierarchy.categories import Categories
 from verbetacao.imports.reading.records import MAX_FIELD

@@ -13,12 +13,13 @@ from verbetacao.api.base import checked
 from verbetacao.core.tables.json_rows import as_row, parse_or_error
 from verbetacao.corpus.fields import as_json
 from verbetacao.corpus.jobs import DECISIONS_ARRIVED
-from verbetacao.corpus.models import MAX_EMENTA, MAX_HEADER, MAX_LABEL
-from verbetacao.imports.batches import prepare
-from verbetacao.imports.merging import Merger
+from verbetacao.corpus.models import MAX_EMENTA, MAX_HEADER
+from verbetacao.corpus.verbetes.models import MAX_LABEL
+from verbetacao.imports.merging.batches import prepare
+from verbetacao.imports.merging.merger import Merger
+from verbetacao.imports.merging.results import RowEffect, RowResult
 from verbetacao.imports.reading.arguments import EXPORTED_NAMES
 from verbetacao.imports.reading.records import MAX_FIELD, Reader, Record
-from verbetacao.imports.results import RowEffect, RowResult
 from verbetacao.jobs.queueing import announce
 
 MOST_POSTED = 1000

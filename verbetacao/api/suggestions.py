@@ -14,7 +14,7 @@ from verbetacao.api import schemas
 from verbetacao.api.base import Endpoint, checked
 from verbetacao.api.errors import Unavailable
 from verbetacao.corpus.models import MAX_EMENTA, Preferences
-from verbetacao.corpus.vocabulary import Vocabulary
+from verbetacao.corpus.verbetes.vocabulary import Vocabulary
 from verbetacao.imports.reading.records import MAX_FIELD
 from verbetacao.learning.suggesting import answers, serving
 from verbetacao.learning.suggesting.evidence import VisibleEvidence, visible_evidence

@@ -16,10 +16,10 @@ from verbetacao.api.paging import PageQuery, Pager
 from verbetacao.catalog.skos import as_skos
 from verbetacao.core.db.queries import snapshot
 from verbetacao.core.web import attachment
-from verbetacao.corpus.models import Verbete
-from verbetacao.corpus.vocabulary import current_vocabulary
+from verbetacao.corpus.verbetes.models import Verbete
+from verbetacao.corpus.verbetes.vocabulary import current_vocabulary
 from verbetacao.hierarchy import placement, withholding
-from verbetacao.vocabulary.exporting import public_descriptors
+from verbetacao.vocabulary.thesauri.exporting import public_descriptors
 
 
 class VerbeteQuery(PageQuery):

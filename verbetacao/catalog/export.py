@@ -9,7 +9,7 @@ from django.db.models.fields.json import KeyTransform
 from ontology.headers.grammar import Groups, write
 from verbetacao.corpus.fields import DESCRIPTIVE, as_json
 from verbetacao.corpus.models import VISIBLE, Acordao, Preferences
-from verbetacao.corpus.vocabulary import current_vocabulary
+from verbetacao.corpus.verbetes.vocabulary import current_vocabulary
 from verbetacao.hierarchy import placement
 
 READ_AT_ONCE = 2000

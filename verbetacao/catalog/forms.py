@@ -10,7 +10,8 @@ from verbetacao.accounts.models import User
 from verbetacao.catalog.search import STATUSES, Filters
 from verbetacao.core.forms import valid_values
 from verbetacao.corpus.fields import as_json
-from verbetacao.corpus.models import MAX_EMENTA, MAX_LABEL, Acordao, Preferences, Revision
+from verbetacao.corpus.models import MAX_EMENTA, Acordao, Preferences, Revision
+from verbetacao.corpus.verbetes.models import MAX_LABEL
 from verbetacao.imports.reading.records import MAX_FIELD
 
 

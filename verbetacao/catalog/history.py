@@ -10,7 +10,7 @@ from verbetacao.corpus.header import Header
 from verbetacao.corpus.history import StepDetails
 from verbetacao.corpus.models import Acordao, Preferences, Revision
 from verbetacao.corpus.secrecy.models import Settlement
-from verbetacao.corpus.vocabulary import current_vocabulary
+from verbetacao.corpus.verbetes.vocabulary import current_vocabulary
 from verbetacao.hierarchy import placement
 
 SHOWN = (

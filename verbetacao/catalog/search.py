@@ -12,10 +12,10 @@ from ontology.text.folding import label_key
 from verbetacao.accounts.models import User
 from verbetacao.catalog.query import Query
 from verbetacao.core.db.queries import scalar
-from verbetacao.corpus import spellings
 from verbetacao.corpus.fields import HIDING_FLAGS
 from verbetacao.corpus.models import APPROVED, PENDING, VISIBLE, Acordao, Provenance
-from verbetacao.corpus.vocabulary import Vocabulary, current_vocabulary
+from verbetacao.corpus.verbetes import spellings
+from verbetacao.corpus.verbetes.vocabulary import Vocabulary, current_vocabulary
 from verbetacao.hierarchy import placement
 from verbetacao.hierarchy.categories import NO_DECISION, Categories
 from verbetacao.hierarchy.placement import Placement

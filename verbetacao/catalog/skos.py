@@ -4,9 +4,9 @@ from collections import defaultdict
 
 from ontology.thesaurus import skos
 from verbetacao.core.db.queries import snapshot
-from verbetacao.corpus.vocabulary import current_vocabulary
+from verbetacao.corpus.verbetes.vocabulary import current_vocabulary
 from verbetacao.hierarchy import placement
-from verbetacao.vocabulary.exporting import public_descriptors
+from verbetacao.vocabulary.thesauri.exporting import public_descriptors
 
 
 def as_skos(syntax: str = "turtle") -> bytes:

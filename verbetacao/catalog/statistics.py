@@ -7,8 +7,9 @@ from django.utils.translation import gettext as _
 
 from ontology.hierarchy.exploration import Exploration, explore
 from verbetacao.core.charts import Chart, bar_chart
-from verbetacao.corpus.models import PUBLISHED, Acordao, Verbete
-from verbetacao.corpus.vocabulary import current_vocabulary
+from verbetacao.corpus.models import PUBLISHED, Acordao
+from verbetacao.corpus.verbetes.models import Verbete
+from verbetacao.corpus.verbetes.vocabulary import current_vocabulary
 
 SAMPLED_DECISIONS = 2000
 KEPT_SECONDS = 300

@@ -9,9 +9,9 @@ from verbetacao.accounts.access import SignedInRequest, for_editors, for_readers
 from verbetacao.catalog import statistics
 from verbetacao.catalog.skos import as_skos
 from verbetacao.core.web import attachment, page_of
-from verbetacao.corpus import spellings
-from verbetacao.corpus.models import PUBLIC_VERBETE, Spelling, Verbete
-from verbetacao.corpus.vocabulary import Vocabulary, current_vocabulary
+from verbetacao.corpus.verbetes import spellings
+from verbetacao.corpus.verbetes.models import PUBLIC_VERBETE, Spelling, Verbete
+from verbetacao.corpus.verbetes.vocabulary import Vocabulary, current_vocabulary
 from verbetacao.hierarchy import placement
 from verbetacao.vocabulary import autocomplete
 from verbetacao.vocabulary.changes import decisions_with

@@ -26,7 +26,7 @@ from verbetacao.corpus import corrections
 from verbetacao.corpus.fields import FIELD_NAMES, only
 from verbetacao.corpus.models import Acordao, Preferences, Revision, Source
 from verbetacao.corpus.secrecy.holds import open_holds
-from verbetacao.corpus.vocabulary import Vocabulary, current_vocabulary
+from verbetacao.corpus.verbetes.vocabulary import Vocabulary, current_vocabulary
 from verbetacao.corpus.writes import log_changes, writing
 from verbetacao.hierarchy import placement, withholding
 from verbetacao.jobs.queueing import enqueue

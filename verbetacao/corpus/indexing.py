@@ -12,7 +12,8 @@ from ontology.text.resemblance import sketch
 from ontology.text.stemming import FUNCTION_WORDS, stem
 from verbetacao.core.db.bulk import insert_values
 from verbetacao.core.db.queries import in_batches, scalar
-from verbetacao.corpus.models import Acordao, SearchEntry, Verbete
+from verbetacao.corpus.models import Acordao, SearchEntry
+from verbetacao.corpus.verbetes.models import Verbete
 
 # PostgreSQL keeps positions up to 16,383, and a megabyte of distinct words.
 LAST_POSITION = 16_383

@@ -1,10 +1,10 @@
 from operator import attrgetter
-from typing import Any, ClassVar, cast
+from typing import ClassVar, cast
 from uuid import uuid4
 
 from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
-from django.contrib.postgres.indexes import GinIndex, HashIndex
+from django.contrib.postgres.indexes import GinIndex
 from django.contrib.postgres.search import SearchVectorField
 from django.db import models
 from django.db.models import F, Q
@@ -17,69 +17,11 @@ from verbetacao.core.db.queries import Singleton
 from verbetacao.corpus.fields import FIELD_NAMES, HIDING_FLAGS, DecisionFields
 from verbetacao.corpus.header import Header, HeaderField
 from verbetacao.corpus.secrecy.models import SealKind
+from verbetacao.corpus.verbetes import models as verbete_models  # noqa: F401 (so that Django finds them)
 from verbetacao.database import CellDecoder
 
-MAX_LABEL = 1000
 MAX_EMENTA = 1_000_000
 MAX_HEADER = 200
-
-
-class Verbete(models.Model):
-    """Never deleted: history and models refer to it by id."""
-
-    label = models.TextField()
-    key = models.TextField()
-    # An admin chose the label, so it does not follow the commonest spelling.
-    named = models.BooleanField(default=False)
-    listed = models.BooleanField(default=False)  # it is in the vocabulary even while no header has it
-    confirmed = models.BooleanField(default=True)  # false for one that an editor typed, until an admin has seen it
-    retired = models.BooleanField(default=False)
-    successors = ArrayField(models.IntegerField(), default=list)  # what it was merged into (one) or split into
-    synonyms = ArrayField(models.TextField(), default=list)
-    note = models.TextField(default="")
-    codes = ArrayField(models.TextField(), default=list)  # in the vocabularies that it was imported from
-    broader: "models.ManyToManyField[Verbete, Any]" = models.ManyToManyField(
-        "self", symmetrical=False, related_name="narrower"
-    )
-    uses = models.IntegerField(default=0)  # published headers
-    revision = models.BigIntegerField(db_index=True)  # grows whenever `current_vocabulary()` must see a change
-
-    class Meta:
-        indexes = (models.Index(fields=["-uses", "id"], name="verbete_by_uses"),)
-
-    def __str__(self) -> str:
-        return self.label
-
-    def get_absolute_url(self) -> str:
-        return reverse("verbete", args=[self.pk])
-
-
-class Spelling(models.Model):
-    """A way that a verbete has been written. Former names and synonyms stay here, so imports still resolve them."""
-
-    verbete = models.ForeignKey(Verbete, models.PROTECT, related_name="spellings")
-    text = models.TextField()
-    key = models.TextField()
-    uses = models.IntegerField(default=0)
-    published = models.IntegerField(default=0)  # of those uses
-    sealed = models.BooleanField(default=False)  # a secret, withdrawn or held decision has had it
-    listed = models.BooleanField(default=False)  # an imported vocabulary or an admin gave it, so it is public anyway
-
-    class Meta:
-        indexes = (
-            HashIndex(fields=["key"], name="spelling_by_key"),
-            models.Index(fields=["id"], condition=Q(sealed=True), name="spelling_sealed"),
-        )
-
-    def __str__(self) -> str:
-        return self.text
-
-
-# A verbete may leave the site if a vocabulary lists it or a published header has it. One that only hidden decisions
-# have may not. The same goes for each of its spellings.
-PUBLIC_VERBETE = (Q(listed=True) | Q(uses__gt=0)) & Q(successors=[])
-PUBLIC_SPELLING = Q(listed=True) | Q(published__gt=0)
-HIDDEN_SPELLING = Q(sealed=True, published=0)
 
 
 class Status(models.TextChoices):

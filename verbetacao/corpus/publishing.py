@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from typing import Self, TypedDict
 
 from verbetacao.corpus.header import Header
-from verbetacao.corpus.models import Acordao, Provenance, Status, Verbete
-from verbetacao.corpus.vocabulary import Vocabulary, current_vocabulary
+from verbetacao.corpus.models import Acordao, Provenance, Status
+from verbetacao.corpus.verbetes.models import Verbete
+from verbetacao.corpus.verbetes.vocabulary import Vocabulary, current_vocabulary
 
 
 @dataclass(frozen=True)

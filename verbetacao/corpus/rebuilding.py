@@ -8,12 +8,13 @@ from django.db.models import QuerySet
 from verbetacao.core.db.bulk import update_values
 from verbetacao.core.db.queries import in_batches
 from verbetacao.corpus import indexing
-from verbetacao.corpus.counting import Typed, ever_typed, typed_in
 from verbetacao.corpus.matching import lookup
 from verbetacao.corpus.matching.marks import marks_of
-from verbetacao.corpus.models import PUBLISHED, VISIBLE, Acordao, Action, Revision, SiteState, Spelling
+from verbetacao.corpus.models import PUBLISHED, VISIBLE, Acordao, Action, Revision, SiteState
 from verbetacao.corpus.secrecy import hits, seals
 from verbetacao.corpus.secrecy.models import Seal
+from verbetacao.corpus.verbetes.counting import Typed, ever_typed, typed_in
+from verbetacao.corpus.verbetes.models import Spelling
 from verbetacao.corpus.writes import hide, public_labels_changed, writing
 
 # Raise it when any of those is made differently. A site with a lower one is rebuilt before its next command.

@@ -13,7 +13,7 @@ from django.utils import timezone
 from verbetacao.accounts.models import User
 from verbetacao.core.db.bulk import insert, insert_values, update
 from verbetacao.core.db.locks import Lock, exclusively
-from verbetacao.corpus import counting, indexing, publishing
+from verbetacao.corpus import indexing, publishing
 from verbetacao.corpus.fields import FIELD_NAMES, HIDING_FLAGS, IDENTIFYING, DecisionFields, with_flags
 from verbetacao.corpus.history import StepDetails
 from verbetacao.corpus.matching import lookup
@@ -22,6 +22,7 @@ from verbetacao.corpus.models import PUBLISHED, Acordao, Action, Change, Revisio
 from verbetacao.corpus.publishing import Publication, PublishedColumns
 from verbetacao.corpus.secrecy import hits, seals
 from verbetacao.corpus.secrecy.models import SealKind
+from verbetacao.corpus.verbetes import counting
 
 SEARCHED = frozenset(["ementa", "header", "processo", "source_id"])
 CHECKED_AGAINST_SEALS = frozenset([*IDENTIFYING, *SealKind.values])

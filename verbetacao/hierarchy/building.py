@@ -14,7 +14,7 @@ from ontology.hierarchy.parameters import Parameters
 from ontology.hierarchy.succession import inherit
 from verbetacao.accounts.models import User
 from verbetacao.core.errors import UserError
-from verbetacao.corpus.vocabulary import current_vocabulary
+from verbetacao.corpus.verbetes.vocabulary import current_vocabulary
 from verbetacao.hierarchy import header_matrix, placement, versions
 from verbetacao.hierarchy.jobs import (
     HIERARCHY_PUBLISHED,

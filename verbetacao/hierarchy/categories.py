@@ -9,7 +9,7 @@ from django.db.models import BooleanField, Q
 from django.db.models.expressions import RawSQL
 
 from ontology.text.folding import fold
-from verbetacao.corpus.vocabulary import Vocabulary
+from verbetacao.corpus.verbetes.vocabulary import Vocabulary
 from verbetacao.hierarchy.models import last_category_id
 
 if TYPE_CHECKING:

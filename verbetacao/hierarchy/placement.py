@@ -9,7 +9,7 @@ from django.db.models import Q
 
 from ontology.hierarchy.concepts import WordLists
 from ontology.hierarchy.tree import Tree
-from verbetacao.corpus.vocabulary import Vocabulary
+from verbetacao.corpus.verbetes.vocabulary import Vocabulary
 from verbetacao.hierarchy.categories import Categories, NoCategories, decisions_with_any
 from verbetacao.hierarchy.models import IN_SERVICE, Hierarchy, Status
 

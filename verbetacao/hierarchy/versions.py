@@ -15,7 +15,7 @@ from verbetacao.accounts.models import User
 from verbetacao.core.db.locks import Lock, exclusively
 from verbetacao.core.errors import ConflictError, UserError
 from verbetacao.corpus.models import Acordao
-from verbetacao.corpus.vocabulary import current_vocabulary
+from verbetacao.corpus.verbetes.vocabulary import current_vocabulary
 from verbetacao.corpus.writes import log_changes, writing
 from verbetacao.hierarchy import header_matrix, placement, withholding
 from verbetacao.hierarchy.measuring.differences import changed_decisions

@@ -14,8 +14,9 @@ from msgspec import structs
 from ontology.hierarchy.concepts import WordLists
 from ontology.hierarchy.tree import Tree
 from ontology.text.folding import fold
-from verbetacao.corpus.models import HIDDEN_SPELLING, Acordao, Spelling
-from verbetacao.corpus.vocabulary import Vocabulary, current_vocabulary
+from verbetacao.corpus.models import Acordao
+from verbetacao.corpus.verbetes.models import HIDDEN_SPELLING, Spelling
+from verbetacao.corpus.verbetes.vocabulary import Vocabulary, current_vocabulary
 from verbetacao.corpus.writes import log_changes
 from verbetacao.hierarchy import placement
 from verbetacao.hierarchy.models import IN_SERVICE, Hierarchy, Status

@@ -13,12 +13,12 @@ from verbetacao.corpus import indexing
 from verbetacao.corpus.history import import_batch
 from verbetacao.corpus.jobs import DECISIONS_ARRIVED
 from verbetacao.corpus.models import Revision
-from verbetacao.imports import batches
 from verbetacao.imports.jobs import ImportArguments
-from verbetacao.imports.merging import Merger
+from verbetacao.imports.merging import batches
+from verbetacao.imports.merging.merger import Merger
+from verbetacao.imports.merging.results import RowEffect, RowResult, add_to_report
 from verbetacao.imports.reading.files import DecisionFile, examine
 from verbetacao.imports.report import ImportReport
-from verbetacao.imports.results import RowEffect, RowResult, add_to_report
 from verbetacao.jobs.models import Job
 from verbetacao.jobs.running import Run
 

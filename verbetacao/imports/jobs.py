@@ -44,7 +44,7 @@ UNDO_IMPORT = register(
     JobKind(
         name="undo-import",
         title=gettext_noop("Undo an import"),
-        function="verbetacao.imports.undoing.undo_import",
+        function="verbetacao.imports.undo.undoing.undo_import",
         arguments=UndoArguments,
         result=UndoResult,
     )

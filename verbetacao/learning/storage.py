@@ -10,7 +10,7 @@ from uuid import uuid4
 from django.core.files import File
 from django.core.files.storage import default_storage
 
-from classifier import files
+from classifier.storage import files
 
 MODELS = "models"
 T = TypeVar("T")

@@ -13,7 +13,7 @@ from classifier.evaluation import LabelScore
 from verbetacao.accounts.access import SignedInRequest, for_admins
 from verbetacao.core.charts import line_chart
 from verbetacao.core.web import page_of, posted_data
-from verbetacao.corpus.vocabulary import current_vocabulary
+from verbetacao.corpus.verbetes.vocabulary import current_vocabulary
 from verbetacao.jobs.kinds import Nothing
 from verbetacao.jobs.models import ACTIVE, Job
 from verbetacao.jobs.queueing import enqueue

@@ -7,7 +7,7 @@ from django.urls import get_resolver
 
 from classifier.records import Document
 from verbetacao.core.errors import UserError
-from verbetacao.corpus.vocabulary import current_vocabulary
+from verbetacao.corpus.verbetes.vocabulary import current_vocabulary
 from verbetacao.hierarchy import header_matrix, placement
 from verbetacao.learning.suggesting import serving
 from verbetacao.vocabulary import autocomplete, duplicates

@@ -7,20 +7,20 @@ from ontology.text.cleaning import one_line
 from ontology.text.folding import label_key
 from verbetacao.accounts.models import User
 from verbetacao.core.errors import ConflictError, UserError
-from verbetacao.corpus import spellings
 from verbetacao.corpus.corrections import unchanged_since
 from verbetacao.corpus.header import Header
 from verbetacao.corpus.history import StepDetails
 from verbetacao.corpus.models import Acordao, Action, Provenance
 from verbetacao.corpus.publishing import Publication
-from verbetacao.corpus.vocabulary import Vocabulary, current_vocabulary
+from verbetacao.corpus.verbetes import spellings
+from verbetacao.corpus.verbetes.vocabulary import Vocabulary, current_vocabulary
 from verbetacao.corpus.writes import Edit, save, writing
 from verbetacao.hierarchy import placement
 from verbetacao.hierarchy.categories import Categories
 from verbetacao.learning.models import ModelVersion
 from verbetacao.review import pasting
 from verbetacao.review.models import Approval, Flag, Lease
-from verbetacao.review.requests import Submission, SubmittedEntry
+from verbetacao.review.workbench.requests import Submission, SubmittedEntry
 
 LONGEST_REVIEW = 900  # seconds; past that, the editor was away
 LONGEST_ID = 9  # digits

@@ -11,7 +11,7 @@ from verbetacao.corpus.models import Acordao, Action, Source
 from verbetacao.corpus.publishing import Publication
 from verbetacao.corpus.secrecy.models import Hold, HoldReason
 from verbetacao.corpus.writes import Edit, save
-from verbetacao.imports import identity
+from verbetacao.imports.merging import identity
 
 
 def twin_of(pasted: Acordao) -> Acordao | None:

@@ -13,11 +13,11 @@ from django.utils.translation import gettext_lazy as _
 from verbetacao.accounts.models import User
 from verbetacao.catalog.search import NEWEST_FIRST, Filters, search
 from verbetacao.corpus.models import PENDING, Acordao
-from verbetacao.corpus.vocabulary import current_vocabulary
+from verbetacao.corpus.verbetes.vocabulary import current_vocabulary
 from verbetacao.hierarchy import placement
 from verbetacao.review import leases
-from verbetacao.review.answers import EmptyQueue
 from verbetacao.review.models import Approval, Flag
+from verbetacao.review.workbench.answers import EmptyQueue
 
 QUEUES = {
     "newest": _("Newest first"),

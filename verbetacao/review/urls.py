@@ -1,6 +1,7 @@
 from django.urls import path
 
-from verbetacao.review import endpoints, typing_endpoints, views
+from verbetacao.review import views
+from verbetacao.review.workbench import endpoints, typing_endpoints
 
 CALLS = (
     endpoints.move,

@@ -9,7 +9,7 @@ from verbetacao.accounts.access import SignedInRequest, for_editors, for_readers
 from verbetacao.accounts.models import Role, User
 from verbetacao.corpus.models import PENDING, PUBLISHED, Acordao, Preferences
 from verbetacao.corpus.secrecy.holds import open_holds
-from verbetacao.corpus.vocabulary import current_vocabulary
+from verbetacao.corpus.verbetes.vocabulary import current_vocabulary
 from verbetacao.hierarchy import placement
 from verbetacao.jobs import schedules
 from verbetacao.jobs.models import ACTIVE, Job

@@ -12,8 +12,8 @@ from rapidfuzz.distance import OSA
 
 from ontology.text.folding import fold, words
 from ontology.text.stemming import FUNCTION_WORDS
-from verbetacao.corpus import spellings
-from verbetacao.corpus.vocabulary import Vocabulary
+from verbetacao.corpus.verbetes import spellings
+from verbetacao.corpus.verbetes.vocabulary import Vocabulary
 
 SHOWN = 8
 MAX_WORDS = 8

@@ -6,8 +6,10 @@ from typing import TypedDict, Unpack
 from django.db.models import Max, QuerySet
 
 from verbetacao.accounts.models import User
-from verbetacao.corpus import indexing, spellings
-from verbetacao.corpus.models import Acordao, Spelling, Verbete
+from verbetacao.corpus import indexing
+from verbetacao.corpus.models import Acordao
+from verbetacao.corpus.verbetes import spellings
+from verbetacao.corpus.verbetes.models import Spelling, Verbete
 from verbetacao.corpus.writes import log_changes, public_labels_changed
 from verbetacao.vocabulary.models import EditKind, VocabularyEdit
 

@@ -6,8 +6,8 @@ from django.utils.translation import gettext_lazy as _
 
 from ontology.thesaurus import duplicates
 from ontology.thesaurus.duplicates import Duplicate, Reason
-from verbetacao.corpus.models import Verbete
-from verbetacao.corpus.vocabulary import Vocabulary, current_vocabulary
+from verbetacao.corpus.verbetes.models import Verbete
+from verbetacao.corpus.verbetes.vocabulary import Vocabulary, current_vocabulary
 from verbetacao.vocabulary.models import Dismissal
 
 REASONS = {

@@ -9,10 +9,11 @@ from ontology.text.folding import label_key
 from verbetacao.accounts.models import User
 from verbetacao.core.db.queries import in_batches
 from verbetacao.core.errors import ConflictError, UserError
-from verbetacao.corpus import spellings
 from verbetacao.corpus.header import Entry, Header
-from verbetacao.corpus.models import MAX_LABEL, Acordao, Action, Verbete
+from verbetacao.corpus.models import Acordao, Action
 from verbetacao.corpus.publishing import Publication
+from verbetacao.corpus.verbetes import spellings
+from verbetacao.corpus.verbetes.models import MAX_LABEL, Verbete
 from verbetacao.corpus.writes import Edit, save, writing
 from verbetacao.vocabulary.changes import begin_edit, decisions_with, finish_edit, update_verbete
 from verbetacao.vocabulary.models import EditKind, VocabularyEdit

@@ -22,7 +22,7 @@ IMPORT_VERBETES = register(
     JobKind(
         name="vocabulary",
         title=gettext_noop("Import verbetes"),
-        function="verbetacao.vocabulary.importing.import_file",
+        function="verbetacao.vocabulary.thesauri.importing.import_file",
         arguments=FileArguments,
         result=VocabularyImport,
     )

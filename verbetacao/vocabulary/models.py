@@ -5,7 +5,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from verbetacao.corpus.models import Verbete
+from verbetacao.corpus.verbetes.models import Verbete
 
 
 class EditKind(models.TextChoices):

@@ -10,10 +10,11 @@ from ontology.text.folding import label_key
 from verbetacao.accounts.models import User
 from verbetacao.core.db.queries import in_batches
 from verbetacao.core.errors import ConflictError, UserError
-from verbetacao.corpus.counting import Typed
 from verbetacao.corpus.header import Entry, Header
-from verbetacao.corpus.models import Acordao, Action, Revision, Spelling, Verbete
+from verbetacao.corpus.models import Acordao, Action, Revision
 from verbetacao.corpus.publishing import Publication
+from verbetacao.corpus.verbetes.counting import Typed
+from verbetacao.corpus.verbetes.models import Spelling, Verbete
 from verbetacao.corpus.writes import Edit, public_labels_changed, save, writing
 from verbetacao.vocabulary.changes import update_verbete
 from verbetacao.vocabulary.models import VocabularyEdit

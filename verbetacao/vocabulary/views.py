@@ -14,8 +14,8 @@ from verbetacao.core import uploads
 from verbetacao.core.errors import UserError
 from verbetacao.core.forms import valid_values
 from verbetacao.core.web import page_of, redirect_back
-from verbetacao.corpus import spellings
-from verbetacao.corpus.models import Verbete
+from verbetacao.corpus.verbetes import spellings
+from verbetacao.corpus.verbetes.models import Verbete
 from verbetacao.jobs.queueing import enqueue
 from verbetacao.vocabulary import duplicates, editing, undoing
 from verbetacao.vocabulary.changes import decisions_with

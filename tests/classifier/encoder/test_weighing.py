@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from classifier import files
 from classifier.categories import CategoryModel
 from classifier.encoder.recipe import Recipe
 from classifier.encoder.weighing import fine_tune, learnable_labels, weigh
 from classifier.model import Model
 from classifier.reranking.interface import Shortlist
+from classifier.storage import files
 from classifier.trial import Categories, Trial
 from tests.encoders import TINY, random_encoder
 

@@ -3,11 +3,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pytest
 
-from classifier import files
 from classifier.model import Model
 from classifier.records import Document
 from classifier.reranking.blending import Blend, Opinions
 from classifier.reranking.interface import Reranker
+from classifier.storage import files
 from classifier.trial import TooFewDecisionsError, Trial
 
 DOCUMENTS = [Document("Cancelamento de hipoteca pela quitação da dívida."), Document("")]

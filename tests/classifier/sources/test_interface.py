@@ -3,11 +3,11 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
-from classifier import files
 from classifier.model import Model
 from classifier.records import Document
 from classifier.sources import registry
 from classifier.sources.interface import Source
+from classifier.storage import files
 from classifier.training import train
 from ontology.arrays import Array
 

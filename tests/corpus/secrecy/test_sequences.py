@@ -15,7 +15,8 @@ from verbetacao.catalog.export import Exporter
 from verbetacao.catalog.search import Filters, search
 from verbetacao.core.errors import UserError
 from verbetacao.corpus.corrections import correct
-from verbetacao.corpus.models import PUBLISHED, Acordao, Verbete
+from verbetacao.corpus.models import PUBLISHED, Acordao
+from verbetacao.corpus.verbetes.models import Verbete
 from verbetacao.hierarchy import placement, versions
 from verbetacao.vocabulary import editing, undoing
 

@@ -4,7 +4,7 @@ import pytest
 
 from docs.mirror import catch_up
 from tests.support import approve, build_hierarchy, decision, edit_tree, exported, import_verbetes, row, train, undo
-from verbetacao.corpus import spellings
+from verbetacao.corpus.verbetes import spellings
 from verbetacao.hierarchy import placement, versions
 from verbetacao.vocabulary import editing
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from verbetacao.corpus.models import Acordao, Preferences
 from verbetacao.corpus.secrecy.models import Hold
-from verbetacao.corpus.vocabulary import current_vocabulary
+from verbetacao.corpus.verbetes.vocabulary import current_vocabulary
 
 COMPARED_WORDS = 400
 WORTH_MARKING = 0.5  # the likeness below which two texts are easier to read unmarked

@@ -10,8 +10,9 @@ from ontology.text.folding import label_key
 from verbetacao.core.db.bulk import insert_values, update_values
 from verbetacao.corpus.header import Header
 from verbetacao.corpus.indexing import joined_lexemes, lexemes_of
-from verbetacao.corpus.models import Acordao, Revision, Spelling, Verbete
-from verbetacao.corpus.spellings import next_revision
+from verbetacao.corpus.models import Acordao, Revision
+from verbetacao.corpus.verbetes.models import Spelling, Verbete
+from verbetacao.corpus.verbetes.spellings import next_revision
 
 Typed = tuple[int, str]  # a verbete's id, and a spelling of it
 

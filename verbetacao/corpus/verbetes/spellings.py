@@ -9,8 +9,8 @@ from ontology.headers.grammar import Groups, flattened
 from ontology.text.folding import label_key
 from verbetacao.core.db.bulk import insert
 from verbetacao.corpus.header import Entry, Header
-from verbetacao.corpus.models import HIDDEN_SPELLING, PUBLIC_SPELLING, Spelling, Verbete
-from verbetacao.corpus.vocabulary import Vocabulary, current_vocabulary
+from verbetacao.corpus.verbetes.models import HIDDEN_SPELLING, PUBLIC_SPELLING, Spelling, Verbete
+from verbetacao.corpus.verbetes.vocabulary import Vocabulary, current_vocabulary
 
 VerbetesByLabel = dict[str, list[int]]  # one verbete's id, or those of the parts that it was split into
 

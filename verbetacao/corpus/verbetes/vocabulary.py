@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ontology.headers import grammar
 from verbetacao.core.db.caching import ProcessCache
 from verbetacao.corpus.header import Entry, Header, as_qualifier
-from verbetacao.corpus.models import PUBLIC_VERBETE, Verbete
+from verbetacao.corpus.verbetes.models import PUBLIC_VERBETE, Verbete
 
 
 class CachedVerbete(NamedTuple):

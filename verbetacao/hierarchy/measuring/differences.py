@@ -7,7 +7,7 @@ import numpy as np
 
 from ontology.hierarchy.tree import Tree
 from verbetacao.corpus.models import PUBLISHED, Acordao
-from verbetacao.corpus.vocabulary import current_vocabulary
+from verbetacao.corpus.verbetes.vocabulary import current_vocabulary
 from verbetacao.hierarchy import header_matrix
 from verbetacao.hierarchy.categories import Categories
 from verbetacao.hierarchy.placement import Placement

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from ontology.hierarchy.clustering import cohesions
 from ontology.hierarchy.occurrences import association, incidence
 from ontology.hierarchy.tree import Tree
-from verbetacao.corpus.vocabulary import Vocabulary, current_vocabulary
+from verbetacao.corpus.verbetes.vocabulary import Vocabulary, current_vocabulary
 from verbetacao.hierarchy import header_matrix
 from verbetacao.hierarchy.models import CategorySummary, Summary
 from verbetacao.hierarchy.placement import Placement, verbete_concepts

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ontology.text.folding import words
 from verbetacao.corpus import indexing
-from verbetacao.imports.identity import Fingerprint, fingerprint
+from verbetacao.imports.merging.identity import Fingerprint, fingerprint
 from verbetacao.imports.reading.records import Record
 
 BATCH_ROWS = 3000

@@ -12,8 +12,8 @@ from verbetacao.corpus.fields import DecisionFields
 from verbetacao.corpus.matching import lookup
 from verbetacao.corpus.matching.marks import Comparison, Marks, marks_of
 from verbetacao.corpus.models import Acordao, Source
-from verbetacao.imports.batches import Prepared
-from verbetacao.imports.identity import Fingerprint, Likeness, closest
+from verbetacao.imports.merging.batches import Prepared
+from verbetacao.imports.merging.identity import Fingerprint, Likeness, closest
 
 
 @dataclass(frozen=True)

@@ -8,16 +8,16 @@ from django.db import transaction
 
 from verbetacao.accounts.models import User
 from verbetacao.core.db.bulk import insert, update
-from verbetacao.corpus import spellings
 from verbetacao.corpus.models import Acordao, Action, Listing, Source
 from verbetacao.corpus.secrecy.models import Hold, HoldReason
+from verbetacao.corpus.verbetes import spellings
 from verbetacao.corpus.writes import last_revision, save, writing
-from verbetacao.imports import planning, sealing
-from verbetacao.imports.batches import Prepared
-from verbetacao.imports.identity import Fingerprint
-from verbetacao.imports.matching import Matcher
-from verbetacao.imports.planning import Plan
-from verbetacao.imports.results import RowEffect, RowResult
+from verbetacao.imports.merging import planning, sealing
+from verbetacao.imports.merging.batches import Prepared
+from verbetacao.imports.merging.identity import Fingerprint
+from verbetacao.imports.merging.matching import Matcher
+from verbetacao.imports.merging.planning import Plan
+from verbetacao.imports.merging.results import RowEffect, RowResult
 
 Plans = dict[int, Plan]  # by the identity of the source's object, since a new one has no id yet
 

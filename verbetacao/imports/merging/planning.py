@@ -4,14 +4,14 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ontology.headers.grammar import Groups
-from verbetacao.corpus import spellings
 from verbetacao.corpus.corrections import body_start
 from verbetacao.corpus.fields import DecisionFields, only
 from verbetacao.corpus.history import StepDetails
 from verbetacao.corpus.models import Acordao, Provenance, Source
 from verbetacao.corpus.publishing import Publication
+from verbetacao.corpus.verbetes import spellings
 from verbetacao.corpus.writes import Edit
-from verbetacao.imports.batches import Prepared
+from verbetacao.imports.merging.batches import Prepared
 from verbetacao.imports.reading.records import Record
 
 

@@ -12,7 +12,7 @@ from verbetacao.corpus.secrecy.holds import open_holds
 from verbetacao.corpus.secrecy.imposing import Imposed, Order, impose
 from verbetacao.corpus.secrecy.models import Hold
 from verbetacao.corpus.secrecy.seals import title_of
-from verbetacao.imports.results import RowEffect, RowResult
+from verbetacao.imports.merging.results import RowEffect, RowResult
 
 
 def impose_secrecy(results: Sequence[RowResult], user: User | None, batch: str) -> None:

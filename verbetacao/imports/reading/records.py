@@ -16,7 +16,8 @@ from ontology.text.secrecy import is_notice
 from verbetacao.core.tables.cells import FIRST_INEXACT_NUMBER, cell_identifier, cell_text
 from verbetacao.core.tables.rows import Row
 from verbetacao.corpus.fields import DecisionFields, only
-from verbetacao.corpus.models import MAX_EMENTA, MAX_HEADER, MAX_LABEL
+from verbetacao.corpus.models import MAX_EMENTA, MAX_HEADER
+from verbetacao.corpus.verbetes.models import MAX_LABEL
 from verbetacao.imports.reading import columns, dates, values
 from verbetacao.imports.reading.dates import DateOrder
 from verbetacao.imports.reading.options import Options

@@ -12,7 +12,7 @@ from django.db.models.functions import Concat
 from verbetacao.corpus.history import StepDetails
 from verbetacao.corpus.models import Action, Listing, Revision
 from verbetacao.corpus.writes import BY_PEOPLE
-from verbetacao.imports.identity import Fingerprint
+from verbetacao.imports.merging.identity import Fingerprint
 
 UNDO_PREFIX = "undo-"  # before the batch that an undo's steps take back
 ANY_FIELD = ""

@@ -17,7 +17,7 @@ from verbetacao.corpus.secrecy.holds import discard
 from verbetacao.corpus.secrecy.models import Seal
 from verbetacao.corpus.writes import Edit, save, writing
 from verbetacao.imports.jobs import IMPORT, UndoArguments, UndoResult
-from verbetacao.imports.reversals import UNDO_PREFIX, Reversal, Reversals, StandingImports
+from verbetacao.imports.undo.reversals import UNDO_PREFIX, Reversal, Reversals, StandingImports
 from verbetacao.jobs.models import Job
 from verbetacao.jobs.running import Run
 

@@ -7,7 +7,7 @@ from django.db.models import F
 from django.utils.translation import gettext_noop
 
 from verbetacao.corpus.models import PENDING, PUBLISHED, Acordao
-from verbetacao.corpus.vocabulary import current_vocabulary
+from verbetacao.corpus.verbetes.vocabulary import current_vocabulary
 from verbetacao.jobs.running import Run
 from verbetacao.learning.jobs import RERANK, SUGGEST, TRAIN, SuggestingArguments, SuggestingResult, TrainingArguments
 from verbetacao.learning.models import ModelVersion, Suggestion

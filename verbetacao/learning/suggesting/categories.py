@@ -7,10 +7,10 @@ from operator import itemgetter
 from typing import Self
 
 from classifier.categories import CategoryModel, Leads, Support
-from classifier.files import UnreadableModelError
 from classifier.matrices import Sparse
 from classifier.records import Scored
-from verbetacao.corpus.vocabulary import Vocabulary
+from classifier.storage.files import UnreadableModelError
+from verbetacao.corpus.verbetes.vocabulary import Vocabulary
 from verbetacao.hierarchy import placement
 from verbetacao.hierarchy.categories import Categories
 from verbetacao.learning import storage

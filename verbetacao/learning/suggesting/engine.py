@@ -7,7 +7,7 @@ from classifier.model import Model, in_blocks
 from classifier.records import Document, Evidence, Prediction, Scored, Verdicts
 from classifier.text.texts import Texts
 from verbetacao.corpus.header import Header
-from verbetacao.corpus.vocabulary import Vocabulary
+from verbetacao.corpus.verbetes.vocabulary import Vocabulary
 from verbetacao.learning.models import ModelVersion
 from verbetacao.learning.suggesting.categories import Categoriser
 from verbetacao.learning.suggesting.proposals import Proposal

@@ -10,7 +10,7 @@ import numpy as np
 from classifier.categories import chosen
 from classifier.records import Prediction, Scored
 from verbetacao.corpus.header import Header
-from verbetacao.corpus.vocabulary import Vocabulary
+from verbetacao.corpus.verbetes.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from functools import lru_cache
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from classifier.files import UnreadableModelError
 from classifier.model import Model
+from classifier.storage.files import UnreadableModelError
 from verbetacao.core.errors import UserError
-from verbetacao.corpus.vocabulary import Vocabulary, current_vocabulary
+from verbetacao.corpus.verbetes.vocabulary import Vocabulary, current_vocabulary
 from verbetacao.jobs.models import Job, State
 from verbetacao.jobs.queueing import cancel, enqueue_unless_under_way
 from verbetacao.jobs.running import run_here

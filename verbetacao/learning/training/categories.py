@@ -3,12 +3,12 @@
 from django.utils.translation import gettext_noop
 
 from classifier.categories import CategoryModel, Leads
-from classifier.files import UnreadableModelError
 from classifier.matrices import one_blas_thread
 from classifier.model import Model
+from classifier.storage.files import UnreadableModelError
 from ontology.hierarchy.occurrences import incidence
 from verbetacao.corpus.models import PUBLISHED, Acordao
-from verbetacao.corpus.vocabulary import current_vocabulary
+from verbetacao.corpus.verbetes.vocabulary import current_vocabulary
 from verbetacao.hierarchy import placement
 from verbetacao.hierarchy.categories import Categories
 from verbetacao.jobs.kinds import Nothing

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from classifier.records import Document, Example
 from verbetacao.core.db.queries import snapshot
 from verbetacao.corpus.models import PUBLISHED, Acordao
-from verbetacao.corpus.vocabulary import Vocabulary, current_vocabulary
+from verbetacao.corpus.verbetes.vocabulary import Vocabulary, current_vocabulary
 from verbetacao.corpus.writes import last_change
 from verbetacao.imports.reading.records import Record
 

@@ -10,7 +10,7 @@ from classifier.encoder.recipe import Recipe
 from classifier.model import Model
 from classifier.training import Stage
 from verbetacao.core.errors import UserError
-from verbetacao.corpus.vocabulary import current_vocabulary
+from verbetacao.corpus.verbetes.vocabulary import current_vocabulary
 from verbetacao.hierarchy import building
 from verbetacao.jobs.running import Run
 from verbetacao.learning import storage

@@ -15,8 +15,8 @@ from verbetacao.learning.suggesting.engine import Engine
 from verbetacao.learning.training.doubts import LIKELY_RIVAL
 from verbetacao.learning.training.examples import document_of
 from verbetacao.review import pasting
-from verbetacao.review.answers import Card, Comment, Details, NamedCategory, Suggestions, Twin
-from verbetacao.review.presenting import Listed, Presenter
+from verbetacao.review.workbench.answers import Card, Comment, Details, NamedCategory, Suggestions, Twin
+from verbetacao.review.workbench.presenting import Listed, Presenter
 
 SHOWN = 14  # suggestions
 SHOWN_BESIDE_APPROVED = 7

@@ -15,13 +15,14 @@ from verbetacao.core.errors import UserError
 from verbetacao.core.web import json_response
 from verbetacao.corpus.corrections import StaleError
 from verbetacao.corpus.models import Acordao
-from verbetacao.corpus.vocabulary import current_vocabulary
+from verbetacao.corpus.verbetes.vocabulary import current_vocabulary
 from verbetacao.imports.reading.values import process_number
-from verbetacao.review import approving, cards, leases, requests
-from verbetacao.review.answers import Card, EmptyQueue, MissedChange
+from verbetacao.review import approving, leases
 from verbetacao.review.models import Flag
-from verbetacao.review.presenting import Presenter
 from verbetacao.review.queues import QUEUES, Queue
+from verbetacao.review.workbench import cards, requests
+from verbetacao.review.workbench.answers import Card, EmptyQueue, MissedChange
+from verbetacao.review.workbench.presenting import Presenter
 
 MOST_MISSED = 10  # revisions
 LONGEST_MISSED = 600  # characters of a new value

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from verbetacao.corpus import spellings
 from verbetacao.corpus.header import Entry, Header, as_qualifier
 from verbetacao.corpus.models import Acordao, Preferences
-from verbetacao.corpus.vocabulary import Vocabulary, current_vocabulary
+from verbetacao.corpus.verbetes import spellings
+from verbetacao.corpus.verbetes.vocabulary import Vocabulary, current_vocabulary
 from verbetacao.hierarchy import placement
 from verbetacao.hierarchy.categories import Categories
 from verbetacao.learning.suggesting.engine import Engine
 from verbetacao.learning.suggesting.evidence import visible_evidence
 from verbetacao.learning.suggesting.proposals import Proposal
 from verbetacao.learning.training.examples import document_of
-from verbetacao.review.answers import (
+from verbetacao.review.workbench.answers import (
     ShownEntry,
     ShownMatch,
     ShownSuggestion,

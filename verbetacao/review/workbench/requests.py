@@ -11,7 +11,8 @@ from rest_framework_dataclasses.serializers import DataclassSerializer
 
 from verbetacao.core.errors import UserError
 from verbetacao.core.web import json_body
-from verbetacao.corpus.models import MAX_EMENTA, MAX_HEADER, MAX_LABEL
+from verbetacao.corpus.models import MAX_EMENTA, MAX_HEADER
+from verbetacao.corpus.verbetes.models import MAX_LABEL
 from verbetacao.imports.reading.records import MAX_FIELD
 
 Sent = TypeVar("Sent")

@@ -9,11 +9,12 @@ from ontology.text.cleaning import one_line
 from verbetacao.accounts.access import SignedInRequest, for_editors
 from verbetacao.core.errors import UserError
 from verbetacao.core.web import json_response
-from verbetacao.corpus import spellings
-from verbetacao.corpus.models import MAX_HEADER, MAX_LABEL
-from verbetacao.review import requests
-from verbetacao.review.answers import ShownEntry
-from verbetacao.review.presenting import Presenter
+from verbetacao.corpus.models import MAX_HEADER
+from verbetacao.corpus.verbetes import spellings
+from verbetacao.corpus.verbetes.models import MAX_LABEL
+from verbetacao.review.workbench import requests
+from verbetacao.review.workbench.answers import ShownEntry
+from verbetacao.review.workbench.presenting import Presenter
 from verbetacao.vocabulary import autocomplete
 
 MOST_EXPECTED = 50

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from ontology.thesaurus import skos
 from ontology.thesaurus.skos import Descriptor
-from verbetacao.corpus import spellings
-from verbetacao.corpus.models import Verbete
-from verbetacao.corpus.vocabulary import Vocabulary
+from verbetacao.corpus.verbetes import spellings
+from verbetacao.corpus.verbetes.models import Verbete
+from verbetacao.corpus.verbetes.vocabulary import Vocabulary
 
 
 def public_descriptors(vocabulary: Vocabulary) -> dict[int, Descriptor]:

@@ -14,12 +14,12 @@ from ontology.thesaurus.skos import Descriptor
 from verbetacao.core.db.bulk import insert, update
 from verbetacao.core.errors import UserError
 from verbetacao.core.uploads import FileArguments
-from verbetacao.corpus import spellings
-from verbetacao.corpus.models import MAX_LABEL, Spelling, Verbete
+from verbetacao.corpus.verbetes import spellings
+from verbetacao.corpus.verbetes.models import MAX_LABEL, Spelling, Verbete
 from verbetacao.corpus.writes import writing
 from verbetacao.jobs.running import Run
-from verbetacao.vocabulary import thesaurus_files
 from verbetacao.vocabulary.jobs import VOCABULARY_IMPORTED, VocabularyImport
+from verbetacao.vocabulary.thesauri import reading
 
 Link = Verbete.broader.through
 MOST_PROBLEMS = 1000
@@ -36,7 +36,7 @@ def import_file(run: Run, asked: FileArguments) -> VocabularyImport:
     """It only adds: no label, note or link that the site has is changed."""
     run.progress(gettext_noop("Reading the file"), 0)
     problems: list[str] = []
-    descriptors = _with_usable_labels(thesaurus_files.read(asked.file), problems)
+    descriptors = _with_usable_labels(reading.read(asked.file), problems)
     if not descriptors:
         raise UserError(_("The file has no verbetes."))
 

@@ -10,7 +10,7 @@ from verbetacao.core.commands import SiteCommand, refuse_overwriting, writing_at
 from verbetacao.core.errors import UserError
 from verbetacao.core.prefetching import in_thread
 from verbetacao.corpus.models import Preferences
-from verbetacao.imports.batches import batched
+from verbetacao.imports.merging.batches import batched
 from verbetacao.imports.reading.arguments import add_file_arguments, file_options
 from verbetacao.imports.reading.files import examine
 from verbetacao.imports.reading.records import Record

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from classifier import files
 from classifier.model import Model
 from classifier.records import Document
+from classifier.storage import files
 
 DOCUMENT = Document("Cancelamento de hipoteca pela quitação da dívida, com penhora do imóvel do devedor.")
 
@@ -19,7 +19,7 @@ DOCUMENT = Document("Cancelamento de hipoteca pela quitação da dívida, com pe
 def released(tmp_path_factory):
     """A model from before there were checksums."""
     folder = tmp_path_factory.mktemp("model")
-    with tarfile.open(Path(__file__).parents[1] / "upgrade/release/backup.tar.gz") as tar:
+    with tarfile.open(Path(__file__).parents[2] / "upgrade/release/backup.tar.gz") as tar:
         for member in tar:
             if member.name.count("/") == 2:
                 (folder / Path(member.name).name).write_bytes(tar.extractfile(member).read())

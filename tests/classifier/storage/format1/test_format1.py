@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from classifier import files
 from classifier.categories import CategoryModel, Support
 from classifier.encoder.reranker import EncoderReranker
 from classifier.model import Model
 from classifier.records import Document
 from classifier.reranking.interface import Batch, Shortlist
+from classifier.storage import files
 
 CATEGORIES = 3
 

@@ -4,8 +4,9 @@ import pytest
 
 from tests.support import approve, decision, exported, row, undo, undo_import, write_rows
 from verbetacao.corpus.models import Acordao
-from verbetacao.imports import batches, importing
+from verbetacao.imports import importing
 from verbetacao.imports.jobs import IMPORT, ImportArguments
+from verbetacao.imports.merging import batches
 from verbetacao.jobs import queueing
 from verbetacao.jobs.models import Job
 from verbetacao.jobs.running import execute

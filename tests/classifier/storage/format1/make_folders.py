@@ -16,9 +16,9 @@ from classifier.transformer.network import Network
 from ontology.header import flattened, parse
 from scipy.sparse import csr_array
 
-from classifier import files
 from classifier.categories import CategoryModel, Support
 from classifier.records import Document, Example
+from classifier.storage import files
 from classifier.training import train
 from tests.encoders import random_encoder
 

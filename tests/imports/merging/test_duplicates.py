@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from tests.support import approve, decision, exported, paste, published, row, settle, undo
 from verbetacao.corpus.models import Acordao, Revision
 from verbetacao.corpus.secrecy.models import Hold
-from verbetacao.imports import batches
+from verbetacao.imports.merging import batches
 from verbetacao.jobs.models import Job
 from verbetacao.jobs.running import execute
 

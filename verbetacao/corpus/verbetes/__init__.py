@@ -1,0 +1,1 @@
+"""The verbetes, their spellings, and how often each is used."""

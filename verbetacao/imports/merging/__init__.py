@@ -1,0 +1,1 @@
+"""From records to decisions: which one each record is, and what it changes."""

@@ -1,0 +1,1 @@
+"""Whole vocabularies, in from files and out of the site."""
