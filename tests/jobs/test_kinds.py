@@ -1,6 +1,7 @@
 from dataclasses import is_dataclass
 from typing import get_type_hints
 
+import msgspec
 import pytest
 from django.apps import apps
 from django.utils.module_loading import import_string
@@ -19,7 +20,8 @@ def test_a_job_is_registered_by_the_app_that_runs_it_with_the_types_that_it_has(
     assert kind in vars(import_string(f"{app.name}.jobs")).values()
     _run, arguments, *_optional, result = get_type_hints(import_string(kind.function)).values()
     assert (arguments, result) == (kind.arguments, kind.result)
-    assert is_dataclass(arguments) and is_dataclass(result)
+    assert is_dataclass(arguments)
+    assert is_dataclass(result) or issubclass(result, msgspec.Struct)
 
 
 def test_every_kind_that_a_released_site_may_have_stored_is_known():

@@ -43,7 +43,7 @@ def test_a_backup_of_a_live_site_restores_to_the_same_export_history_users_and_m
         assert contents(restored) == contents(site)
 
         # As if a new version had brought a migration.
-        restored.run("migrate", "curation", "0001")
+        restored.run("migrate", "corpus", "0003")
         restored.run("create_token", "after the upgrade")
         assert tarfile.is_tarfile(next((restored.home / "backups").glob("before-upgrade-*.tar")))
     assert "in use" in site.run("restore", backup, "--overwrite", check=False).stderr

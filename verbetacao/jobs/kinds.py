@@ -25,7 +25,7 @@ class Event:
 
 @dataclass(frozen=True, eq=False)
 class JobKind(Generic[Arguments, Result]):
-    """Arguments and results are dataclasses, stored as JSON. A new field needs a default, for the rows that lack it."""
+    """msgspec stores its arguments and result as JSON. A new field needs a default, for the rows that lack it."""
 
     name: str  # in the job's row, and in the name of the template for its page
     title: str  # untranslated

@@ -57,7 +57,7 @@
  * @property {string} notice
  */
 
-/** @typedef {Decision & Ranking} Card All that the server says of a decision; see verbetacao/review/workbench/answers.py. */
+/** @typedef {Decision & Ranking} Card All that the server says of a decision; see review/workbench/answers.py. */
 
 /**
  * @typedef {object} Review The decision that is open.

@@ -63,7 +63,8 @@ def test_a_model_with_an_encoder_is_stored_and_predicts_without_torch(
 
     script = f"""
 import pathlib, sys
-from classifier import files, model, records
+from classifier import model, records
+from classifier.storage import files
 from classifier.encoder import weighing
 files.load(model.Model, pathlib.Path({str(tmp_path)!r})).predict([records.Document("Hipoteca.")])
 assert not {{"torch", "django"}} & sys.modules.keys()
