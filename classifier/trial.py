@@ -28,12 +28,16 @@ class TooFewDecisionsError(ValueError):
 
 @dataclass(frozen=True)
 class Categories:
-    """One hierarchy's categories. Here a category is its column, from zero to `count`."""
+    """One hierarchy's categories. Here a category is its column, from zero."""
 
     hierarchy_id: int = 0
-    count: int = 0
+    names: Sequence[str] = ()
     of_decision: Mapping[int, Sequence[int]] = field(default_factory=dict)
     model: CategoryModel | None = None
+
+    @property
+    def count(self) -> int:
+        return len(self.names)
 
     def truth(self, examples: Sequence[Example]) -> Array:
         """(examples, categories)."""
@@ -148,7 +152,8 @@ class Trial:
         if len(np.unique(truth[for_fitting])) < 2:
             return None
         columns = np.broadcast_to(np.arange(self.categories.count), truth.shape)
-        return CategoryTrial(rows, Shortlist(columns, model.held_out_probabilities[their_rows], {}), truth, for_fitting)
+        shortlist = Shortlist(columns, model.held_out_probabilities[their_rows], dict(enumerate(self.categories.names)))
+        return CategoryTrial(rows, shortlist, truth, for_fitting)
 
     def _headers(self) -> Headers:
         return {example.id: set(example.labels) for example in self.tested}

@@ -17,7 +17,7 @@ YEAR_IN_SECONDS = 365 * 24 * 3600
 env = environ.Env()
 PACKAGE = Path(__file__).parent
 # A checkout has `templates/` and `static/` beside the package. A wheel has them inside it; see hatch_build.py.
-PAGE_FILES = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
+PAGE_FILES = PACKAGE if (PACKAGE / "templates" / "base.html").is_file() else PACKAGE.parent
 HOME = home()
 
 SECRET_KEY = env.str("SECRET_KEY", "") or read_or_create_secret_key()

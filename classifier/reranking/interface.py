@@ -65,6 +65,8 @@ class Batch:
 class Reranker(Variant):
     """An implementation is a frozen dataclass, whose fields are what it learned. They are stored with the model."""
 
+    MODULES = ("classifier.encoder.reranker",)
+
     @abstractmethod
     def rerank(self, batch: Batch) -> Batch:
         """The batch, with its labels, its categories or both `rescored`."""

@@ -1,4 +1,7 @@
-"""The candidate sources in use. After any change to this list, stored models are refused on load and retrained."""
+"""The candidate sources in use. After any change to this list, stored models are refused on load and retrained.
+
+The votes, the SVMs and the literal matches must stay: `candidates.RULE_OF_THUMB` and the evidence read them.
+"""
 
 from classifier.sources.interface import Source
 from classifier.sources.literal import LiteralMatches

@@ -7,6 +7,7 @@ to it, such as `model.tfidf.keys.npy`, so renaming a stored field changes the fo
 import json
 import zlib
 from dataclasses import dataclass, field, fields, is_dataclass
+from importlib import import_module
 from pathlib import Path
 from tokenize import TokenError
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
@@ -80,6 +81,8 @@ class _Writer:
             return [self.write(item, f"{name}.{number}") for number, item in enumerate(value)]
         if is_dataclass(value):
             return self._part(value, name)
+        if not isinstance(value, str | int | float | None):
+            raise TypeError(f"{name} is a {type(value).__name__}, which would not be read back as it is.")
         return value
 
     def _array(self, array: Array, name: str) -> None:
@@ -158,6 +161,8 @@ class _Reader:
 
 
 def _implementation(interface: type[Variant], kind: str) -> type:
+    for module in interface.MODULES:
+        import_module(module)
     for candidate in (interface, *interface.__subclasses__()):
         if getattr(candidate, "KIND", None) == kind:
             return candidate

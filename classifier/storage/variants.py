@@ -19,6 +19,7 @@ class Variant(ABC):
     """The base of an interface whose implementations are stored. Each is a direct subclass of the interface."""
 
     KIND: ClassVar[str]  # names the implementation in a model's files, so it must not change
+    MODULES: ClassVar[tuple[str, ...]] = ()  # of the interface's implementations, for loading to import
 
 
 class OwnFiles(ABC):

@@ -71,17 +71,26 @@ class Hierarchy(Endpoint):
         summary="Read the categories",
         responses={200: schemas.HIERARCHY} | schemas.FAILURES,
     )
+    @snapshot()
     def get(self, request: Request) -> Response:
         """The published categories and their concepts. Empty until an admin publishes a hierarchy."""
-        hierarchy = placement.published()
-        concepts = defaultdict(list)
-        if not hierarchy:
-            return Response({"version": None, "categories": []})
-        tree = withholding.public_tree(hierarchy.tree)
+        categories = placement.published_categories(current_vocabulary())
+        concepts = _public_concepts()
+        described = [
+            {"id": category_id, "name": name, "concepts": concepts[category_id]}
+            for category_id, name in categories.alphabetical()
+        ]
+        return Response({"version": categories.version_id, "categories": described})
+
+
+def _public_concepts() -> dict[int | None, list[dict[str, str | None]]]:
+    """By category id. Only the hierarchy of stems has concepts."""
+    concepts = defaultdict(list)
+    if published := placement.published():
+        tree = withholding.public_tree(published.tree)
         for key, concept in tree.concepts.items():
             concepts[tree.category_of(key)].append({"key": key, "word": concept.word, "parent": concept.parent})
-        categories = [{"id": number, "name": name, "concepts": concepts[number]} for number, name in tree.by_name()]
-        return Response({"version": hierarchy.id, "categories": categories})
+    return concepts
 
 
 class Skos(FileEndpoint):

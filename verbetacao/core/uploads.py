@@ -38,7 +38,7 @@ class FileArguments:
 
 
 def store(file: "UploadedFile[bytes]") -> UUID:
-    """Stores the file, and returns the key by which `name_of` finds it. Old uploads are deleted meanwhile."""
+    """Stores the file, and returns the key by which `stored_name` finds it. Old uploads are deleted meanwhile."""
     _delete_old()
     key = uuid4()
     default_storage.save(f"uploads/{key}/{_safe_name(file.name or '')}", file)

@@ -1,4 +1,4 @@
-"""Which categories a verbete, and so a decision, is in. The site asks this, and never the tree behind it."""
+"""Which categories a verbete, and so a decision, is in, whatever kind of hierarchy stands behind them."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence

@@ -89,7 +89,7 @@ class Suggestion(models.Model):
     header: "models.Field[Header, Header]" = HeaderField()
     category_ids = ArrayField(models.IntegerField(), default=list)  # those proposed
     categories = models.JSONField(default=list)  # as `ranked`, for every category
-    deep = models.BooleanField(default=False)  # whether the model's transformer re-ranked it
+    reranked = models.BooleanField(default=False)  # by the model's transformer
     certainty = models.FloatField(db_index=True)  # the F1 that its header can expect
 
     def __str__(self) -> str:

@@ -22,7 +22,9 @@ HIERARCHY_ID = 5
 @pytest.fixture(scope="module")
 def trial(model, corpus):
     """Its categories have nothing to do with the texts, so the engine cannot know them."""
-    categories = Categories(HIERARCHY_ID, CATEGORIES, {each.id: [each.id % CATEGORIES] for each in corpus.train})
+    categories = Categories(
+        HIERARCHY_ID, ["Categoria"] * CATEGORIES, {each.id: [each.id % CATEGORIES] for each in corpus.train}
+    )
     truth = csr_array(categories.truth(corpus.train), dtype=np.float32)
     fitted = CategoryModel.fit(model, {}, truth, [True] * len(corpus.train))
     return Trial.of(model, corpus.train, corpus.labels, replace(categories, model=fitted))
@@ -65,8 +67,8 @@ def test_a_model_with_an_encoder_is_stored_and_predicts_without_torch(
 import pathlib, sys
 from classifier import model, records
 from classifier.storage import files
-from classifier.encoder import weighing
 files.load(model.Model, pathlib.Path({str(tmp_path)!r})).predict([records.Document("Hipoteca.")])
+from classifier.encoder import weighing
 assert not {{"torch", "django"}} & sys.modules.keys()
 """
     subprocess.run([sys.executable, "-c", script], check=True)

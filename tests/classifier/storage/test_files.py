@@ -1,6 +1,7 @@
 import json
 import shutil
 import tarfile
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -85,3 +86,12 @@ def test_a_flipped_bit_is_refused_or_changes_nothing(released, tmp_path):
             path.write_bytes(whole)
 
     flip()
+
+
+def test_a_field_that_would_not_come_back_as_it_is_is_refused(tmp_path):
+    @dataclass
+    class Part:
+        weights: dict
+
+    with pytest.raises(TypeError, match=r"model\.weights is a dict"):
+        files.save(Part({1: 2.0}), tmp_path)

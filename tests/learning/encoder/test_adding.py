@@ -55,13 +55,13 @@ def test_a_kept_transformer_refines_stored_suggestions_and_the_cpu_part_stands_i
     monkeypatch.setattr(trial.CategoryTrial, "is_improved_by", lambda on_trial, probabilities: True)
     run_here(ADD_TRANSFORMER, Recipe(encoder, epochs=2, length=16))
     version = current()
-    assert version.encoder == encoder and Suggestion.objects.filter(model=version, deep=False).count() == 30
+    assert version.encoder == encoder and Suggestion.objects.filter(model=version, reranked=False).count() == 30
     alone = next_card(editor)["card"]
     execute(Job.objects.get(kind=RERANK.name, queue="gpu").pk)
     refined = next_card(editor)["card"]
     stored = Suggestion.objects.get(acordao__uuid=alone["uuid"])
     _best_id, best_probability = stored.ranked[0]
-    assert stored.deep
+    assert stored.reranked
     assert refined["suggestions"][0]["probability"] == best_probability != alone["suggestions"][0]["probability"]
     assert refined["category_chances"].keys() == alone["category_chances"].keys()
     assert refined["category_chances"] != pytest.approx(alone["category_chances"], abs=1e-3)

@@ -31,6 +31,6 @@ class ProcessCache(Generic[T]):
 
 
 def forget_all() -> None:
-    """For when the database has been replaced under a process."""
+    """For tests, whose database is emptied under the process."""
     for cache in _caches:
         cache.forget()

@@ -12,13 +12,14 @@ from django.utils.translation import gettext_noop
 
 from classifier.encoder import weighing
 from classifier.encoder.recipe import Recipe
+from classifier.encoder.reranker import EncoderReranker
 from classifier.encoder.weighing import TunedEncoder
 from classifier.trial import Categories, TooFewDecisionsError, Trial
 from verbetacao.core.errors import UserError
 from verbetacao.corpus.models import VISIBLE, Acordao
 from verbetacao.jobs.running import Run
 from verbetacao.learning import storage
-from verbetacao.learning.encoder import reranking, tuning
+from verbetacao.learning.encoder import tuning
 from verbetacao.learning.jobs import SUGGEST, CarryArguments, SuggestingArguments, TransformerResult
 from verbetacao.learning.models import ModelVersion
 from verbetacao.learning.suggesting import serving
@@ -42,7 +43,7 @@ def carry_over(run: Run, asked: CarryArguments) -> TransformerResult:
         return TransformerResult()
     earlier = promotion.usable(asked.version)
     with _needing_enough_decisions(), tuning.using_an_encoder(run):
-        encoder = TunedEncoder.of(reranking.load(earlier.transformer_folder))
+        encoder = TunedEncoder.of(storage.fetch(EncoderReranker, earlier.transformer_folder))
         training_ids = encoder.training_ids.tolist()
         if Acordao.objects.filter(pk__any=training_ids).exclude(VISIBLE).exists():
             run.warn(_("The transformer learned from a decision that is now secret or withdrawn. Add a new one."))
@@ -77,7 +78,7 @@ class _Attempt:
 def _as_plain_data(categoriser: Categoriser) -> Categories:
     return Categories(
         hierarchy_id=categoriser.hierarchy_id,
-        count=len(categoriser.categories.names),
+        names=list(categoriser.categories.names.values()),
         of_decision=columns_by_decision(categoriser.categories),
         model=categoriser.model,
     )

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from classifier.encoder.reranker import EncoderReranker
 from classifier.records import Document, Prediction, Scored
-from classifier.reranking.interface import Batch, Shortlist
+from classifier.reranking.interface import Batch, Reranker, Shortlist
 from verbetacao.learning import storage
 from verbetacao.learning.encoder.tuning import has_torch
 from verbetacao.learning.suggesting.categories import Categoriser, columns_of
@@ -15,8 +14,9 @@ from verbetacao.learning.suggesting.proposals import Proposal
 
 
 @lru_cache(maxsize=1)
-def load(folder: str) -> EncoderReranker:
-    return storage.fetch(EncoderReranker, folder)
+def load(folder: str) -> Reranker:
+    """Of whichever kind the folder holds."""
+    return storage.fetch(Reranker, folder)  # type: ignore[type-abstract]
 
 
 def has_gpu() -> bool:

@@ -67,7 +67,7 @@ def _ids_to_suggest_for(asked: SuggestingArguments, version: ModelVersion, with_
     if not asked.everything:
         up_to_date = Suggestion.objects.filter(model=version, acordao_version=F("acordao__version"))
         if with_transformer:
-            up_to_date = up_to_date.filter(deep=True)
+            up_to_date = up_to_date.filter(reranked=True)
         pending = pending.exclude(pk__in=up_to_date.values("pk"))
     return list(pending.order_by("pk").values_list("pk", flat=True))
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from classifier.records import Scored
 from verbetacao.core.db.bulk import upsert
-from verbetacao.corpus.header import Header
+from verbetacao.corpus.header import Entry, Header
 from verbetacao.corpus.models import Acordao
 from verbetacao.learning.models import Suggestion
 from verbetacao.learning.suggesting.engine import Engine
@@ -20,15 +20,20 @@ def save(engine: Engine, acordaos: Sequence[Acordao], proposals: Sequence[Propos
             acordao_version=acordao.version,
             model=engine.version,
             ranked=_rounded(proposal.ranked),
-            header=proposal.header,
+            header=_without_spellings(proposal.header),
             category_ids=proposal.proposed_categories,
             categories=_rounded(proposal.categories),
-            deep=with_transformer,
+            reranked=with_transformer,
             certainty=proposal.certainty,
         )
         for acordao, proposal in zip(acordaos, proposals, strict=True)
     ]
     upsert(rows)
+
+
+def _without_spellings(header: Header) -> Header:
+    """A label may be renamed or hidden while the row stands, so the row has ids alone."""
+    return Header(Entry(entry.verbete_id, entry.qualifies) for entry in header)
 
 
 def _rounded(ranking: Sequence[Scored]) -> list[Scored]:
@@ -40,7 +45,7 @@ def made_with_transformer(engine: Engine, acordao: Acordao) -> Proposal | None:
     if not engine.version.transformer_folder or not acordao.pk:
         return None
     row = Suggestion.objects.filter(
-        acordao=acordao, acordao_version=acordao.version, model=engine.version, deep=True
+        acordao=acordao, acordao_version=acordao.version, model=engine.version, reranked=True
     ).first()
     if not row:
         return None
