@@ -5,6 +5,8 @@ from typing import Any
 from drf_spectacular.utils import OpenApiResponse, extend_schema_field, inline_serializer
 from rest_framework import serializers
 
+from verbetacao.corpus.models import Provenance
+
 Serializer = serializers.Serializer[None]
 
 
@@ -76,7 +78,7 @@ ACORDAO = shape(
     groups=serializers.ListField(child=texts(), help_text="Each is a verbete followed by its qualifiers."),
     categories=texts(help_text="Empty until a hierarchy is published."),
     status=serializers.ChoiceField(["approved", "pending"]),
-    provenance=serializers.ChoiceField(["imported", "ementa", "reviewed"], allow_null=True),
+    provenance=serializers.ChoiceField([value for value in Provenance.values if value], allow_null=True),
     extra=serializers.DictField(
         child=serializers.JSONField(allow_null=True), help_text="The source's columns that an admin chose to export."
     ),

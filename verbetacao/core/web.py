@@ -16,6 +16,7 @@ from django.utils.translation import gettext as _
 from verbetacao.core.errors import ConflictError, UserError
 
 T = TypeVar("T")
+LONGEST_ID = 9  # digits
 LAST_PAGE = 10_000
 LONGEST_PAGE_NUMBER = 6  # digits that are read of it
 
@@ -103,3 +104,8 @@ def _page_number(request: HttpRequest) -> int:
     if not written.isdecimal():
         return 1
     return min(max(int(written), 1), LAST_PAGE)
+
+
+def is_id(text: str) -> bool:
+    """Whether something that a request sent is a number that an id column can hold."""
+    return text.isascii() and text.isdecimal() and len(text) <= LONGEST_ID

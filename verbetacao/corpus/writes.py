@@ -20,7 +20,7 @@ from verbetacao.corpus.matching import lookup
 from verbetacao.corpus.matching.marks import marks_of
 from verbetacao.corpus.models import PUBLISHED, Acordao, Action, Change, Revision
 from verbetacao.corpus.publishing import Publication, PublishedColumns
-from verbetacao.corpus.secrecy import hits, seals
+from verbetacao.corpus.secrecy import copies, hits, seals
 from verbetacao.corpus.secrecy.models import SealKind
 from verbetacao.corpus.verbetes import counting
 
@@ -194,6 +194,7 @@ def _check_seals(
     found = hits.decisions_under(own_seals)
     not_secret = [acordao for acordao in acordaos if not acordao.secret]
     found += hits.seals_over(not_secret, marks, keys_of_new | keys_of_changed)
+    found += copies.copies_among(not_secret, marks)
     # What an admin has just made public is never sealed again behind their back: they are asked.
     just_lifted = marks.keys() if action == Action.LIFT else ()
     hide(found, user, batch, in_hand=acordaos, only_hold=just_lifted)
@@ -207,7 +208,7 @@ def hide(
     only_hold: Collection[int] = (),
 ) -> None:
     """Seal or hold the decisions that seals have hit. The caller's own objects, `in_hand`, are the ones changed."""
-    found = hits.with_copies(found)
+    found = copies.add_copies(found)
     flags_to_set = hits.record_holds(found, only_hold)
     if not flags_to_set:
         return

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from classifier.evaluation import LabelScore
 from verbetacao.accounts.access import SignedInRequest, for_admins
 from verbetacao.core.charts import line_chart
-from verbetacao.core.web import page_of, posted_data
+from verbetacao.core.web import is_id, page_of, posted_data
 from verbetacao.corpus.verbetes.vocabulary import current_vocabulary
 from verbetacao.jobs.kinds import Nothing
 from verbetacao.jobs.models import ACTIVE, Job
@@ -22,8 +22,6 @@ from verbetacao.learning.jobs import AUDIT, LEARN_CATEGORIES, TRAIN, TrainingArg
 from verbetacao.learning.models import ModelVersion, Policy
 from verbetacao.learning.training import promotion
 from verbetacao.learning.training.schedule import Schedule, changes_since_training
-
-LONGEST_ID = 9  # digits, which any integer column can hold
 
 
 def _with_acceptance() -> Any:
@@ -95,8 +93,7 @@ def version(request: SignedInRequest, version_id: int) -> HttpResponse:
 def _beside(shown: ModelVersion, chosen_id: str) -> Any:
     """The version to compare it with: the chosen one, or else the one in service, or else the newest."""
     others = _with_acceptance().exclude(pk=shown.pk)
-    chosen_id = chosen_id[:LONGEST_ID]
-    if chosen_id.isdecimal():
+    if is_id(chosen_id):
         return others.filter(pk=chosen_id).first()
     return others.order_by("-current", "-pk").first()
 

@@ -7,6 +7,7 @@ from ontology.text.cleaning import one_line
 from ontology.text.folding import label_key
 from verbetacao.accounts.models import User
 from verbetacao.core.errors import ConflictError, UserError
+from verbetacao.core.web import is_id
 from verbetacao.corpus.corrections import unchanged_since
 from verbetacao.corpus.header import Header
 from verbetacao.corpus.history import StepDetails
@@ -23,7 +24,6 @@ from verbetacao.review.models import Approval, Flag, Lease
 from verbetacao.review.workbench.requests import Submission, SubmittedEntry
 
 LONGEST_REVIEW = 900  # seconds; past that, the editor was away
-LONGEST_ID = 9  # digits
 
 
 class UnseenCategoriesError(ConflictError):
@@ -88,9 +88,7 @@ def _judgement(acordao: Acordao, submission: Submission) -> tuple[Publication, S
 
 
 def verdicts_in(submission: Submission, categories: Categories) -> dict[int, bool]:
-    by_id = {
-        key: accepted for key, accepted in submission.categories.items() if key.isdecimal() and len(key) <= LONGEST_ID
-    }
+    by_id = {key: accepted for key, accepted in submission.categories.items() if is_id(key)}
     return categories.current_verdicts(by_id)
 
 

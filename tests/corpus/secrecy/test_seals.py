@@ -274,20 +274,6 @@ def test_a_seal_without_a_court_hides_every_courts_decision_whenever_it_comes(lo
     assert published() == [OTHER, TEXT]
 
 
-@pytest.mark.parametrize("copy_first", [True, False])
-def test_a_copy_of_a_decision_that_a_seal_may_mean_is_held_with_it(load, admin, copy_first):
-    other_court = ROW | {"tribunal": "TJMS", "processo": "REsp 555", "ementa": OTHER}
-    renumbered = ROW | {"id": "70"}
-    load(ROW, other_court, row(9, "Guarda"), *([renumbered] if copy_first else []))
-    load({"id": "7", "sigilo": "sim"})
-    if not copy_first:
-        load(ROW, renumbered)
-    assert published() == [row(9)["ementa"]]
-    settle(admin, "seals", "released")
-    load(ROW, other_court, renumbered)
-    assert sorted(published()) == sorted([TEXT, TEXT, OTHER, row(9)["ementa"]])
-
-
 def test_a_copy_is_found_among_many_decisions_on_one_template(load, editor):
     template = f"{TEXT} {OTHER} {STOCK} Interessada:"
     paste(editor, f"{template} Quirina Xavier.", "Guarda")

@@ -34,7 +34,9 @@ def cases_of(holds: Sequence[Hold]) -> list[Case]:
     style = Preferences.load().style
     cases = []
     for hold in holds:
-        other = sealed.get(hold.seal.decision) if hold.seal else hold.twin
+        other = hold.twin or hold.copy_of
+        if hold.seal and not other:
+            other = sealed.get(hold.seal.decision)
         our_header = vocabulary.header_text(hold.acordao.header, style)
         their_header = vocabulary.header_text(other.header, style) if other else ""
         their_ementa = other.ementa if other else _sealed_text(hold)

@@ -10,7 +10,15 @@ from verbetacao.corpus.matching import lookup
 from verbetacao.corpus.matching.marks import Comparison, Marks, marks_of
 from verbetacao.corpus.models import Acordao
 from verbetacao.corpus.secrecy import rules
-from verbetacao.corpus.secrecy.models import Hold, HoldReason, Seal, SealKind, Settlement
+from verbetacao.corpus.secrecy.models import Hold, Seal, SealKind, Settlement
+
+
+class Question(NamedTuple):
+    """Whether a decision is the one that a seal is on, given certain grounds."""
+
+    acordao_id: int
+    seal_id: int | None
+    grounds: str
 
 
 @dataclass(frozen=True)
@@ -21,6 +29,11 @@ class Hit:
     acordao: Acordao
     finding: rules.Finding
     grounds: str = ""
+    copy_of: int | None = None  # see `copies`
+
+    @property
+    def question(self) -> Question:
+        return Question(self.acordao.pk, self.seal.pk, self.grounds)
 
 
 class Suspect(NamedTuple):
@@ -78,46 +91,13 @@ def seals_over(acordaos: Sequence[Acordao], marks: Mapping[int, Marks], keys: Ma
             seal.save(update_fields=["boilerplate"])
             its_hits = _hits_among(suspects, seal)
         hits += its_hits
-    return hits + _open_doubts_near(probes)
+    return hits
 
 
-def _open_doubts_near(probes: Sequence[lookup.Keys]) -> list[Hit]:
-    """The hits by which decisions like these are held for a seal that has no text, for `with_copies` to follow."""
-    doubts = Hold.objects.filter(settlement="", seal__marks__ementas=[]).exclude(reason=HoldReason.TEXT)
-    if not doubts.exists():
-        return []
-    near_ids = set().union(*lookup.DECISIONS.find(probes, lookup.FOR_SEALS))
-    return [
-        Hit(hold.seal, hold.acordao, rules.Finding(HoldReason(hold.reason)), hold.grounds)
-        for hold in doubts.filter(acordao__any=near_ids).select_related("seal", "acordao")
-        if hold.seal
-    ]
-
-
-def with_copies(hits: Sequence[Hit]) -> list[Hit]:
-    """A seal that has no text knows no copy of a decision that it may mean. Such copies are in doubt along with it."""
-    doubts = [hit for hit in hits if not hit.seal.marks["ementas"] and not hit.finding.certain]
-    if not doubts:
-        return list(hits)
-    released = _released([hit.acordao.pk for hit in doubts])
-    doubts = [hit for hit in doubts if (hit.acordao.pk, hit.seal.pk, hit.grounds) not in released]
-    marks = marks_of([hit.acordao for hit in doubts])
-    # The seal that each would have, were it the one meant.
-    supposed_seals = [Seal(decision=hit.acordao.uuid, marks=marks[hit.acordao.pk].to_json()) for hit in doubts]
-    real_seals = {id(supposed): hit.seal for supposed, hit in zip(supposed_seals, doubts, strict=True)}
-    already_hit = {(hit.acordao.pk, hit.seal.pk) for hit in hits}
-    copies = []
-    for hit in decisions_under(supposed_seals):
-        seal = real_seals[id(hit.seal)]
-        if (hit.acordao.pk, seal.pk) not in already_hit:
-            copies.append(Hit(seal, hit.acordao, rules.Finding(HoldReason.TEXT), hit.grounds))
-    return [*hits, *copies]
-
-
-def _released(acordao_ids: Collection[int]) -> set[tuple[int, int | None, str]]:
-    """Each decision that an admin has released, with the seal and the grounds that it was held on."""
+def released_holds(acordao_ids: Collection[int]) -> set[Question]:
+    """What admins have already answered, by releasing these decisions."""
     holds = Hold.objects.filter(acordao__any=acordao_ids, settlement=Settlement.RELEASED)
-    return set(holds.values_list("acordao", "seal", "grounds"))
+    return {Question(*row) for row in holds.values_list(*Question._fields)}
 
 
 def _hits_among(suspects: Sequence[Suspect], seal: Seal) -> list[Hit]:
@@ -143,22 +123,28 @@ def record_holds(hits: Sequence[Hit], only_hold: Collection[int] = ()) -> dict[i
     if not hits:
         return {}
     acordao_ids = {hit.acordao.pk for hit in hits}
-    released = _released(acordao_ids)
-    waiting = set(Hold.objects.filter(acordao__any=acordao_ids, settlement="").values_list("acordao", "seal"))
+    released = released_holds(acordao_ids)
+    open_holds = Hold.objects.filter(acordao__any=acordao_ids, settlement="")
+    waiting = set(open_holds.values_list("acordao", "seal", "copy_of"))
     flags: dict[int, set[str]] = defaultdict(set)
-    doubts: dict[tuple[int, int], Hold] = {}
+    doubts: dict[tuple[int, int, int | None], Hold] = {}
     for hit in hits:
         pk = hit.acordao.pk
         if hit.finding is rules.OWN:
             flags[pk].add(hit.seal.kind)
-        elif hit.acordao.secret or (pk, hit.seal.pk, hit.grounds) in released:
+        elif hit.acordao.secret or hit.question in released:
             continue
         elif hit.finding.certain and hit.seal.kind == SealKind.SECRET and pk not in only_hold:
             flags[pk].add(hit.seal.kind)
             _adopt(hit)
-        elif (pk, hit.seal.pk) not in waiting:
-            reason = hit.finding.reason.value
-            doubts[pk, hit.seal.pk] = Hold(acordao_id=pk, seal_id=hit.seal.pk, reason=reason, grounds=hit.grounds)
+        elif (pk, hit.seal.pk, hit.copy_of) not in waiting:
+            doubts[pk, hit.seal.pk, hit.copy_of] = Hold(
+                acordao_id=pk,
+                seal_id=hit.seal.pk,
+                copy_of_id=hit.copy_of,
+                reason=hit.finding.reason.value,
+                grounds=hit.grounds,
+            )
     holds = [hold for hold in doubts.values() if hold.acordao_id not in flags]
     insert(holds)
     return {hold.acordao_id: {"held"} for hold in holds} | flags

@@ -62,6 +62,10 @@ def _text_tells(pair: Comparison, boilerplate: bool) -> bool:
     return (from_another_source or pair.had_another_text) and pair.near_text
 
 
+def shares_text(pair: Comparison) -> bool:
+    return bool(pair.text) or _has_whole_text(pair)
+
+
 def _has_whole_text(pair: Comparison) -> bool:
     return any(contains(theirs, ours) for ours in pair.ours.texts for theirs in pair.theirs.texts)
 

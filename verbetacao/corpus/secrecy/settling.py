@@ -71,7 +71,16 @@ def settle(hold_ids: Collection[int], settlement: Settlement, user: User | None)
             supersede([hold.pk for hold in holds], settlement, user)
         else:
             close(open_holds().filter(pk__any=hold_ids), settlement, user)
+            _release_copies(holds, user)
     return len({hold.acordao_id for hold in holds})
+
+
+def _release_copies(settled: list[Hold], user: User | None) -> None:
+    """What was held along with these decisions. If one has become secret, its own seal has taken over."""
+    answered = {(hold.acordao_id, hold.seal_id) for hold in settled if hold.seal_id and not hold.copy_of_id}
+    of_copies = open_holds().filter(copy_of__any={acordao_id for acordao_id, _seal_id in answered})
+    hold_ids = [hold.pk for hold in of_copies if (hold.copy_of_id, hold.seal_id) in answered]
+    close(open_holds().filter(pk__any=hold_ids), Settlement.LAPSED, user)
 
 
 def _seal(holds: list[Hold], user: User | None) -> None:

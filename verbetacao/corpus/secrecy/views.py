@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from ontology.text.cleaning import one_line
 from verbetacao.accounts.access import SignedInRequest, for_admins
 from verbetacao.core.errors import UserError
-from verbetacao.core.web import page_of, redirect_back
+from verbetacao.core.web import is_id, page_of, redirect_back
 from verbetacao.corpus.history import import_batch
 from verbetacao.corpus.jobs import SETTLE_HOLDS, SettlingArguments
 from verbetacao.corpus.matching import lookup
@@ -37,7 +37,7 @@ def held(request: SignedInRequest) -> HttpResponse:
     kind = request.GET.get("kind", "")
     if kind not in HELD_AS:
         kind = "duplicates" if totals["duplicates"] and not totals["seals"] else "seals"
-    holds = open_holds().filter(HELD_AS[kind]).select_related("acordao", "seal", "twin")
+    holds = open_holds().filter(HELD_AS[kind]).select_related("acordao", "seal", "twin", "copy_of")
     page = page_of(request, holds.order_by("acordao", "pk"))
     context = {"kind": kind, "totals": totals, "total": totals[kind], "page": page, "cases": cases_of(list(page))}
     return render(request, "corpus/held.html", context)
@@ -51,12 +51,12 @@ def settle(request: SignedInRequest, kind: str) -> HttpResponse:
     if kind not in HELD_AS or settlement not in Settlement.values:
         raise Http404
     up_to = request.POST.get("all_up_to", "")
-    if _is_id(up_to) and not single:
+    if is_id(up_to) and not single:
         if kind == "seals" and settlement == Settlement.RELEASED:
             raise UserError(_("What might be a sealed decision is released only from the page that shows it."))
         asked = SettlingArguments(held_as=kind, settlement=settlement, up_to=int(up_to))
         return redirect(enqueue(SETTLE_HOLDS, asked, request.user))
-    ticked = list(filter(_is_id, [single] if single else request.POST.getlist("hold")))
+    ticked = list(filter(is_id, [single] if single else request.POST.getlist("hold")))
     holds = open_holds().filter(HELD_AS[kind], pk__in=ticked)
     count = settling.settle(list(holds.values_list("pk", flat=True)), Settlement(settlement), request.user)
     if count:
@@ -64,10 +64,6 @@ def settle(request: SignedInRequest, kind: str) -> HttpResponse:
     else:
         messages.error(request, _("Nothing was settled: none was ticked, or a colleague has settled them."))
     return redirect(f"/admin/held/?kind={kind}")
-
-
-def _is_id(text: str) -> bool:
-    return text.isascii() and text.isdecimal() and len(text) < 18
 
 
 def _named(query: str) -> Q:
@@ -83,7 +79,7 @@ def seals(request: SignedInRequest) -> HttpResponse:
     if query := request.GET.get("q", "").strip()[:200]:
         found = found.filter(_named(query))
     job_id = request.GET.get("import", "")
-    job = Job.objects.filter(pk=job_id).first() if _is_id(job_id) else None
+    job = Job.objects.filter(pk=job_id).first() if is_id(job_id) else None
     if job:
         found = found.filter(batch=import_batch(job.pk))
     order = "-lifted_at" if lifted else "-pk"

@@ -65,8 +65,10 @@ class Merger:
 
     def _plan_new(self, prepared: Prepared, twin: Acordao | None, plans: Plans) -> RowResult:
         record = prepared.record
-        id_key, content = prepared.fingerprint
-        source = Source(row=record.row, digests=prepared.digests, id_key=id_key, fingerprint=content)
+        fingerprint = prepared.fingerprint
+        source = Source(
+            row=record.row, digests=prepared.digests, id_key=fingerprint.id, fingerprint=fingerprint.content
+        )
         # Assigning would link them both ways, and leave every batch to the slow collector of cycles.
         Source.acordao.field.set_cached_value(source, Acordao())
         self.matcher.note_source(source)
@@ -94,7 +96,8 @@ class Merger:
             source.digests |= {name: prepared.digests[name] for name in changes}
             source.row = source.row | cells
 
-        id_key, content = prepared.fingerprint
+        id_key = prepared.fingerprint.id
+        content = prepared.fingerprint.content
         has_new_fingerprint = content != source.fingerprint or id_key not in (None, source.id_key)
         if from_source and not repeated and has_new_fingerprint:
             plans.setdefault(id(source), Plan(source))

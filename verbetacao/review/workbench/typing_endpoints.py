@@ -8,7 +8,7 @@ from ontology.headers import grammar
 from ontology.text.cleaning import one_line
 from verbetacao.accounts.access import SignedInRequest, for_editors
 from verbetacao.core.errors import UserError
-from verbetacao.core.web import json_response
+from verbetacao.core.web import is_id, json_response
 from verbetacao.corpus.models import MAX_HEADER
 from verbetacao.corpus.verbetes import spellings
 from verbetacao.corpus.verbetes.models import MAX_LABEL
@@ -18,7 +18,6 @@ from verbetacao.review.workbench.presenting import Presenter
 from verbetacao.vocabulary import autocomplete
 
 MOST_EXPECTED = 50
-LONGEST_ID = 9  # digits
 LONGEST_TYPED_HEADER = 10 * MAX_LABEL
 NEAR_MATCHES = 3
 MOST_LOOKED_UP = 30  # entries of a header, past which finding their near matches would take too long
@@ -28,7 +27,7 @@ MOST_LOOKED_UP = 30  # entries of a header, past which finding their near matche
 def complete(request: SignedInRequest) -> HttpResponse:
     text = one_line(request.GET.get("q", "")[:MAX_LABEL])
     expected = request.GET.get("expected", "").split(",")[:MOST_EXPECTED]
-    expected_ids = [int(digits) for digits in expected if digits.isdecimal() and len(digits) <= LONGEST_ID]
+    expected_ids = [int(digits) for digits in expected if is_id(digits)]
     presenter = Presenter.current()
     matches = [presenter.match(match) for match in autocomplete.complete(text, presenter.vocabulary, expected_ids)]
     is_offered = bool(presenter.vocabulary.offered_ids(spellings.find_one(text)))
