@@ -1,7 +1,7 @@
 """Scores on decisions that a model did not learn from."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self, TypeAlias
 
@@ -108,3 +108,10 @@ class HeldOut:
         rows = zip(self.ids.tolist(), self.labels.tolist(), strict=True)
         hits = [[label in headers[decision_id] for label in labels] for decision_id, labels in rows]
         return np.array(hits, bool).reshape(self.probabilities.shape) & (self.probabilities > 0)
+
+
+def f1_at_5(ranked_labels: Sequence[int], header: Collection[int]) -> float:
+    """As `Results.f1_at_5`, for one decision."""
+    first_five = ranked_labels[:5]
+    hits = sum(label in header for label in first_five)
+    return 2 * hits / (len(first_five) + len(header))

@@ -56,6 +56,23 @@ def test_a_model_trained_on_scrambled_headers_is_refused(trained, load):
     assert current() == good
 
 
+@pytest.mark.parametrize(("headers_make_sense", "result"), [(True, "no_worse"), (False, "worse")])
+def test_a_pilots_model_gives_way_to_one_that_knows_the_rest_of_the_archive(trained, load, headers_make_sense, result):
+    pilot = current()
+    pilot.f1_by_decision = dict.fromkeys(pilot.f1_by_decision, 1.0)
+    pilot.save()
+    draw = random.Random(0)
+    subjects = ["tráfico", "furto", "roubo", "homicídio", "estelionato", "peculato"]
+    rows = []
+    for number in range(400):
+        subject = draw.randrange(len(subjects))
+        label = f"Tipo {'abcdef'[subject] * 3}" if headers_make_sense else f"Tipo {number}"
+        rows.append(row(number, label, ementa=f"Condenação por {subjects[subject]}, no caso {number}."))
+    load(*rows)
+    assert train()["verdict"] == result
+    assert promotion.compare(ModelVersion.objects.first(), pilot).is_clearly_worse
+
+
 def test_a_new_model_is_served_without_a_restart_and_a_rollback_pauses_promotion(trained):
     first = serving.engine().version
     assert train()["verdict"] == PromotionResult.NO_WORSE

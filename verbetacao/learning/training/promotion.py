@@ -1,6 +1,7 @@
 """Which model is in service."""
 
 import logging
+from collections.abc import Callable, Mapping
 from statistics import fmean, stdev, variance
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from verbetacao.learning.models import ModelVersion, Policy, PromotionResult
 logger = logging.getLogger(__name__)
 TOLERANCE = 0.01  # in F1@5
 MIN_COMPARED = 15
+OUTGROWN = 2  # times the decisions that the model in service learned from
 KEPT = 5  # the newest versions, whose files are not pruned
 KEPT_SERVED = 2  # and the last to be in service
 
@@ -27,6 +29,13 @@ class Comparison(NamedTuple):
     def is_clearly_worse(self) -> bool:
         return self.gain < -max(TOLERANCE, 2 * self.standard_error)
 
+    @property
+    def is_clearly_better(self) -> bool:
+        return self.gain > max(TOLERANCE, 2 * self.standard_error)
+
+
+F1ByDecision = Mapping[str, float]
+
 
 def compare(new: ModelVersion, old: ModelVersion) -> Comparison | None:
     """On decisions that neither learned from before it was scored. None if those are too few.
@@ -36,9 +45,8 @@ def compare(new: ModelVersion, old: ModelVersion) -> Comparison | None:
     """
     new_f1 = new.f1_by_decision
     old_f1 = old.f1_by_decision
-    gains = [new_f1[decision] - old_f1[decision] for decision in new_f1.keys() & old_f1.keys()]
-    if len(gains) >= MIN_COMPARED:
-        return Comparison(fmean(gains), stdev(gains) / len(gains) ** 0.5)
+    if paired := _paired(new_f1, old_f1):
+        return paired
     # With too few decisions in common, their means are compared as two independent samples.
     if min(len(new_f1), len(old_f1)) >= MIN_COMPARED:
         squared_error = variance(new_f1.values()) / len(new_f1) + variance(old_f1.values()) / len(old_f1)
@@ -46,14 +54,36 @@ def compare(new: ModelVersion, old: ModelVersion) -> Comparison | None:
     return None
 
 
-def save_and_consider(version: ModelVersion) -> None:
-    """Record a new version, and put it in service unless it is clearly worse."""
+def _paired(new_f1: F1ByDecision, old_f1: F1ByDecision) -> Comparison | None:
+    gains = [new_f1[decision] - old_f1[decision] for decision in new_f1.keys() & old_f1.keys()]
+    if len(gains) < MIN_COMPARED:
+        return None
+    return Comparison(fmean(gains), stdev(gains) / len(gains) ** 0.5)
+
+
+def _compare_for_service(
+    new: ModelVersion, old: ModelVersion, score_old_on_newcomers: Callable[[], F1ByDecision]
+) -> Comparison | None:
+    """A model of a small pilot is best on the pilot's decisions, however little it knows of those that came after."""
+    comparison = compare(new, old)
+    if comparison and comparison.is_clearly_worse and new.decisions >= OUTGROWN * old.decisions:
+        on_whole_archive = _paired(new.f1_by_decision, {**score_old_on_newcomers(), **old.f1_by_decision})
+        if on_whole_archive and on_whole_archive.is_clearly_better:
+            return on_whole_archive
+    return comparison
+
+
+def save_and_consider(version: ModelVersion, score_old_on_newcomers: Callable[[], F1ByDecision]) -> None:
+    """Record a new version, and put it in service unless it is clearly worse.
+
+    The function scores the model in service on those of the version's held-out decisions that it has never seen.
+    """
     with exclusively(Lock.MODELS):
         current = ModelVersion.objects.filter(current=True).first()
         if current is None or not current.usable:
             version.verdict = PromotionResult.FIRST
         else:
-            comparison = compare(version, current)
+            comparison = _compare_for_service(version, current, score_old_on_newcomers)
             version.difference = comparison.gain if comparison else None
             version.verdict = _result_of(comparison)
         version.save()

@@ -1,12 +1,14 @@
 """The training job."""
 
 import time
+from functools import partial
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from classifier import training
 from classifier.encoder.recipe import Recipe
+from classifier.evaluation import f1_at_5
 from classifier.model import Model
 from classifier.training import Stage
 from verbetacao.core.errors import UserError
@@ -25,6 +27,7 @@ from verbetacao.learning.jobs import (
     TrainingResult,
 )
 from verbetacao.learning.models import ModelVersion, Policy
+from verbetacao.learning.suggesting import serving
 from verbetacao.learning.training import categories, doubts, promotion, schedule
 from verbetacao.learning.training.examples import TrainingSet, training_set
 
@@ -46,7 +49,7 @@ def train(run: Run, asked: TrainingArguments) -> TrainingResult:
     run.progress(gettext_noop("Saving the model"), 0.9)
     version = _store_and_score(model, data, started)
     earlier_with_transformer = ModelVersion.objects.filter(current=True).exclude(transformer_folder="").first()
-    promotion.save_and_consider(version)
+    promotion.save_and_consider(version, partial(_score_model_in_service, version, data))
     promotion.prune()
 
     if version.current:
@@ -89,6 +92,22 @@ def _store_and_score(model: Model, data: TrainingSet, started: float) -> ModelVe
         weakest=model.held_out.weakest(headers),
         f1_by_decision={str(pk): f1 for pk, f1 in f1_by_decision},
     )
+
+
+def _score_model_in_service(version: ModelVersion, data: TrainingSet) -> dict[str, float]:
+    """Its F1@5 on each of the new version's held-out decisions that it did not learn from."""
+    try:
+        engine = serving.engine()
+    except serving.NoModelError:
+        return {}
+    learned_ids = set(engine.model.example_ids.tolist())
+    held_out = [example for example in data.examples if str(example.id) in version.f1_by_decision]
+    unseen = [example for example in held_out if example.id not in learned_ids]
+    proposals = engine.propose([example.document for example in unseen])
+    return {
+        str(example.id): f1_at_5([verbete_id for verbete_id, _ in proposal.ranked], set(example.labels))
+        for example, proposal in zip(unseen, proposals, strict=True)
+    }
 
 
 def _follow_with_a_transformer(run: Run, earlier: ModelVersion | None) -> None:
