@@ -173,3 +173,13 @@ def test_the_browsers_back_button_opens_the_decision_before(new_window, trained)
     page.go_back()
     press(page, "Escape")
     expect(page.locator("#title")).to_have_text(first)
+
+
+def test_a_draft_that_a_reload_brought_back_can_be_undone(new_window, trained):
+    page = open_review(new_window())
+    proposed = page.locator("#header").text_content()
+    type_header(page, "Penhora.")
+    page.reload()
+    expect(page.locator("#header")).to_have_text("Penhora.")
+    press(page, "z")
+    expect(page.locator("#header")).to_have_text(proposed)

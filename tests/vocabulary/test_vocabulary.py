@@ -108,6 +108,15 @@ def test_an_edit_first_shows_how_many_headers_it_touches(load, admin):
     assert headers() == ["B.", "B."]
 
 
+def test_a_confirmed_edit_that_is_refused_says_why_on_the_verbetes_page(load, admin):
+    load(row(1, "A. B"))
+    address = f"/vocabulary/verbetes/{pk('A')}/edit/"
+    form = {"action": "rename", "label": "b", "sure": ""}
+    shown = admin.post(address, form, headers={"referer": f"http://localhost{address}"}, follow=True)
+    assert shown.status_code == 200
+    assert "already stands for" in shown.text
+
+
 def test_a_dismissed_pair_is_not_proposed_again_unless_that_is_undone(load, admin):
     load(row(1, "Danos. Dano"))
     (pair,) = duplicates.pending()

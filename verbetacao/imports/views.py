@@ -15,7 +15,7 @@ from ontology.headers.grammar import write
 from verbetacao.accounts.access import SignedInRequest, for_admins
 from verbetacao.accounts.models import User
 from verbetacao.core import uploads
-from verbetacao.core.errors import UserError
+from verbetacao.core.errors import ConflictError, UserError
 from verbetacao.core.forms import valid_values
 from verbetacao.core.spreadsheets import csv_response
 from verbetacao.core.web import posted_data
@@ -112,4 +112,6 @@ def report(request: SignedInRequest, job_id: int) -> HttpResponse:
 @require_POST
 def undo(request: SignedInRequest, job_id: int) -> HttpResponse:
     job = get_object_or_404(Job.objects.exclude(state__in=ACTIVE), pk=job_id, kind=IMPORT.name)
+    if job.undone:
+        raise ConflictError(_("That import has already been undone."))
     return redirect(enqueue(UNDO_IMPORT, UndoArguments(job.pk), request.user))

@@ -28,10 +28,12 @@ PAIRS_SHOWN = 8
 
 
 @for_admins
-@require_POST
 def edit(request: SignedInRequest, verbete_id: int) -> HttpResponse:
     """An edit that touches headers is first shown, with their number, and done when it comes again as `sure`."""
     verbete = get_object_or_404(Verbete, pk=verbete_id)
+    if request.method != "POST":
+        # A refused edit goes back to the page that sent it, which for a confirmed one is this address.
+        return redirect(verbete)
     asked = asked_edit(request.POST)
     target = _named(asked.label) if asked.action == "merge" else verbete
     if asked.action in TOUCHING_HEADERS and "sure" not in request.POST:

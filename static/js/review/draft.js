@@ -109,6 +109,8 @@ export class Draft {
     this.wasRestored = Boolean(storedState);
     /** @type {DraftState} */
     this.state = storedState ?? initialState(card);
+    // A restored draft has lost its steps, so it is undone as one.
+    if (storedState) this.#undoStack.push(initialState(card));
   }
 
   get header() {

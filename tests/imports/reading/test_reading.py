@@ -8,7 +8,7 @@ import xlsxwriter
 
 from verbetacao.core.errors import UserError
 from verbetacao.imports.reading import columns, dates, values
-from verbetacao.imports.reading.files import examine
+from verbetacao.imports.reading.files import column_names, examine
 from verbetacao.imports.reading.options import Options
 
 TABLE = [
@@ -205,3 +205,17 @@ def test_the_nan_of_a_data_frames_empty_cell_is_no_value(read):
     rows = [{"ementa": 'O "NaN" fica.', "relator": float("nan")}, {"ementa": "Outra.", "data": float("nan")}]
     for content in (json.dumps(rows), "\n".join(map(json.dumps, rows))):
         assert [record.fields for record in read(content)] == [{"ementa": row["ementa"]} for row in rows]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '"cod";"teor_x"\n"1";"Penhora, arresto, sequestro, e mais"\n',
+        "cod;teor_x\n1;Penhora, arresto, sequestro, e mais\n",
+        "Relatório\ncod,teor_x\n1,Penhora\n",
+        '[{"cod": 1, "teor_x": "Penhora"}]',
+    ],
+)
+def test_the_columns_of_a_file_with_no_known_name_can_be_chosen_by_hand(tmp_path, content):
+    (tmp_path / "file").write_text(content)
+    assert column_names(tmp_path / "file") == ["cod", "teor_x"]

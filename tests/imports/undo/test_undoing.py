@@ -81,3 +81,10 @@ def test_a_later_import_keeps_only_the_fields_that_it_gives(load):
     load(row(1), row(2, "B"))
     assert undo(wrong) == {"removed": 0, "reverted": 1, "kept": 1, "seals": 0}
     assert [item["verbetes"] for item in exported().values()] == [["A"], ["B"]]
+
+
+def test_undoing_again_from_another_tab_says_that_it_is_done(load, admin):
+    imported = load(row(1, "Penhora"))
+    undo(imported)
+    shown = admin.post(f"/admin/import/{imported['job'].pk}/undo/", follow=True)
+    assert "already been undone" in shown.text

@@ -37,3 +37,4 @@ class NoHeaderError(UserError):
     def __init__(self, found_names: Sequence[str]) -> None:
         shown = [name[:LONGEST_NAME_SHOWN] for name in found_names[:MOST_NAMES_SHOWN] if name]
         super().__init__(", ".join(shown))
+        self.names = list(found_names)

@@ -14,7 +14,7 @@ from ontology.text.secrecy import names_secrecy
 from verbetacao.core.errors import UserError
 from verbetacao.core.tables.files import read_rows
 from verbetacao.core.tables.grids import count_filled
-from verbetacao.core.tables.rows import MOST_NAMES_SHOWN, NoHeaderError, Row, WantedTable
+from verbetacao.core.tables.rows import MOST_NAMES_SHOWN, HeaderScore, NoHeaderError, Row, WantedTable
 from verbetacao.imports.reading import columns, secrecy
 from verbetacao.imports.reading.options import Options
 from verbetacao.imports.reading.records import Reader, Record
@@ -120,11 +120,23 @@ def _no_ementa_column(found_names: str) -> NoEmentasError:
 
 
 def column_names(path: Path) -> list[str]:
-    """For choosing by hand, in a file that could not be read unaided. Its fullest early row is taken as the header."""
-    wanted = WantedTable(count_filled, is_inherited=names_secrecy, survives_overriding=secrecy.has_flag)
+    """For choosing by hand, in a file that could not be read unaided."""
     try:
-        rows = list(islice(read_rows(path, wanted), ROWS_READ_FOR_COLUMN_NAMES))
+        return _names_under(path, partial(columns.header_score, chosen={}, only_seals=False))
+    except NoHeaderError as error:
+        likely_names = [name for name in error.names if name]
     except UserError:
         return []
+    if len(likely_names) > 1:
+        return likely_names[:MAX_COLUMNS]
+    # A title may have hidden the delimiter, so the fullest early row is taken as the header.
+    with suppress(UserError):
+        return _names_under(path, count_filled)
+    return likely_names
+
+
+def _names_under(path: Path, header_score: HeaderScore) -> list[str]:
+    wanted = WantedTable(header_score, is_inherited=names_secrecy, survives_overriding=secrecy.has_flag)
+    rows = islice(read_rows(path, wanted), ROWS_READ_FOR_COLUMN_NAMES)
     names = dict.fromkeys(name for row in rows for name in row.cells)
     return list(names)[:MAX_COLUMNS]
