@@ -28,6 +28,8 @@ def find(labels: Iterable[str]) -> VerbetesByLabel:
     An exact spelling wins, which keeps `pais` and `país` apart once an admin has parted them.
     """
     keys = {label: label_key(label) for label in labels}
+    if not keys:
+        return {}
     least_used_first = Spelling.objects.filter(key__any=set(keys.values())).order_by("uses", "-id")
     rows = list(least_used_first.values_list("text", "key", "verbete", "verbete__successors"))
     any_replaced = any(successors for _text, _key, _verbete_id, successors in rows)

@@ -105,10 +105,12 @@ class Vocabulary:
 
 
 def _refreshed(known: Vocabulary) -> Vocabulary:
-    newer = Verbete.objects.filter(revision__gt=known.revision).annotate(public=PUBLIC_VERBETE).order_by("pk")
-    changed = [CachedVerbete(*row) for row in newer.values_list(*CachedVerbete._fields)]
-    if not changed:
+    newer = Verbete.objects.filter(revision__gt=known.revision)
+    # Nearly always nothing has changed, and this query is much quicker to build than the next.
+    if not newer.exists():
         return known
+    rows = newer.annotate(public=PUBLIC_VERBETE).order_by("pk").values_list(*CachedVerbete._fields)
+    changed = [CachedVerbete(*row) for row in rows]
     verbetes = known.verbetes | {verbete.id: verbete for verbete in changed}
     return Vocabulary(verbetes, revision=max(verbete.revision for verbete in changed))
 

@@ -35,7 +35,7 @@ class _Advice:
 def card(acordao: Acordao, held_by: str = "") -> Card:
     """The decision may be an unsaved one, made from pasted text."""
     engine = _engine_if_any()
-    presenter = Presenter.of(engine.vocabulary) if engine else Presenter.current()
+    presenter = Presenter.of(engine) if engine else Presenter.current()
     categories = presenter.categories
     advice = _advice(engine, presenter, acordao)
     is_pasted = acordao.pk is None
@@ -72,7 +72,7 @@ def reranked(acordao: Acordao, verdicts: Verdicts) -> Suggestions:
         return Suggestions()
     proposal = engine.propose_after_verdicts(document_of(acordao), verdicts)
     listed = [*proposal.ranked[:SHOWN], *((verbete_id, None) for verbete_id in verdicts.accepted)]
-    return Presenter.of(engine.vocabulary).suggestions(engine, acordao, listed, proposal)
+    return Presenter.of(engine).suggestions(engine, acordao, listed, proposal)
 
 
 def _engine_if_any() -> Engine | None:

@@ -11,6 +11,7 @@ from verbetacao.accounts.access import SignedInRequest, for_editors
 from verbetacao.accounts.models import Role, User
 from verbetacao.catalog import history
 from verbetacao.catalog.forms import SearchForm, checked_ementa
+from verbetacao.catalog.search import Filters
 from verbetacao.core.errors import UserError
 from verbetacao.core.web import json_response
 from verbetacao.corpus.corrections import StaleError
@@ -114,7 +115,9 @@ def _next_in_queue(place: requests.Place, user: User) -> dict[str, Card | EmptyQ
     query = QueryDict(place.query)
     asked_queue = query.get("queue", "")
     name = asked_queue if asked_queue in QUEUES else "newest"
-    queue = Queue(name, user, SearchForm(query, user).filters(), place.since, place.skipped)
+    has_filters = bool(query.keys() - {"queue"})
+    filters = SearchForm(query, user).filters() if has_filters else Filters()
+    queue = Queue(name, user, filters, place.since, place.skipped)
     if acordao := queue.lease_next():
         return {"card": cards.card(acordao)}
     return {"empty": queue.why_empty()}

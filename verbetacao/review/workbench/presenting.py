@@ -9,7 +9,7 @@ from verbetacao.corpus.models import Acordao, Preferences
 from verbetacao.corpus.verbetes import spellings
 from verbetacao.corpus.verbetes.vocabulary import Vocabulary, current_vocabulary
 from verbetacao.hierarchy import placement
-from verbetacao.hierarchy.categories import Categories
+from verbetacao.hierarchy.categories import Categories, NoCategories
 from verbetacao.learning.suggesting.engine import Engine
 from verbetacao.learning.suggesting.evidence import visible_evidence
 from verbetacao.learning.suggesting.proposals import Proposal
@@ -36,12 +36,15 @@ class Presenter:
     categories: Categories
 
     @classmethod
-    def of(cls, vocabulary: Vocabulary) -> Self:
-        return cls(vocabulary, placement.serving_categories(vocabulary))
+    def of(cls, engine: Engine) -> Self:
+        """In the verbetes and categories that the engine answers in."""
+        categories = engine.categoriser.categories if engine.categoriser else NoCategories(engine.vocabulary)
+        return cls(engine.vocabulary, categories)
 
     @classmethod
     def current(cls) -> Self:
-        return cls.of(current_vocabulary())
+        vocabulary = current_vocabulary()
+        return cls(vocabulary, placement.serving_categories(vocabulary))
 
     def verbete(self, verbete_id: int) -> ShownVerbete:
         label = self.vocabulary.label(verbete_id)
