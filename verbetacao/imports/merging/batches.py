@@ -32,13 +32,13 @@ def _digest(value: object) -> int:
     return zlib.crc32(str(value).encode())
 
 
-def batched(records: Iterable[Record]) -> Iterator[list[Record]]:
+def batched(records: Iterable[Record], most_rows: int) -> Iterator[list[Record]]:
     batch: list[Record] = []
     characters = 0
     for record in records:
         batch.append(record)
         characters += sum(len(cell) for cell in record.row.values() if isinstance(cell, str))
-        if len(batch) == BATCH_ROWS or characters > BATCH_CHARACTERS:
+        if len(batch) == most_rows or characters > BATCH_CHARACTERS:
             yield batch
             batch = []
             characters = 0
@@ -47,4 +47,4 @@ def batched(records: Iterable[Record]) -> Iterator[list[Record]]:
 
 
 def prepared(records: Iterable[Record]) -> Iterator[list[Prepared]]:
-    return (list(map(prepare, batch)) for batch in batched(records))
+    return (list(map(prepare, batch)) for batch in batched(records, BATCH_ROWS))

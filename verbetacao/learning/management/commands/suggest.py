@@ -20,6 +20,9 @@ from verbetacao.learning.suggesting.engine import Engine
 from verbetacao.learning.suggesting.proposals import Proposal
 from verbetacao.learning.training.examples import document_in
 
+# Small, since nothing overlaps the reading of the first batch or the writing of the last.
+BATCH_ROWS = 1024
+
 
 class Command(SiteCommand):
     help = "Suggest a header for each decision in a file. Nothing is stored, and headers in the file are ignored."
@@ -35,7 +38,8 @@ class Command(SiteCommand):
 
     def handle(self, file: Path, output: Path, **options: Any) -> None:
         refuse_overwriting(file, output)
-        options["column"] += [("header", "")]  # no column is read as the header
+        # Nothing is stored or published, so neither the header nor the secrecy flags are worth reading.
+        options["column"] += [("header", ""), ("secret", "")]
         records = examine(file, file_options(options))
         engine = serving.engine_for_command()
         if engine.version.knows_little:
@@ -47,7 +51,7 @@ class Command(SiteCommand):
         progress = tqdm(records, total=records.rows, disable=None, leave=False, unit=" decisions")
         with writing_atomically(output) as out:
             # Reading, the engine and writing each have a batch in hand.
-            batches = in_thread(batched(self.without_rejected(progress)))
+            batches = in_thread(batched(self.without_rejected(progress), BATCH_ROWS))
             for batch, proposals in in_thread(_with_proposals(batches, engine, with_transformer)):
                 for record, proposal in zip(batch, proposals, strict=True):
                     record_id = record.fields.get("source_id", str(record.line))
