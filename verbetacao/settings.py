@@ -162,6 +162,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "sign-in"
 LOGOUT_REDIRECT_URL = "sign-in"
+PASSWORD_RESET_TIMEOUT = 3 * 24 * 3600  # of a link for choosing a password; templates/accounts/link.html tells of it
 LOGIN_REDIRECT_URL = "home"
 # Behind a proxy everyone shares an address, so an address alone must never be locked out.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]

@@ -17,6 +17,7 @@ from verbetacao.core.errors import ConflictError, UserError
 
 T = TypeVar("T")
 LONGEST_ID = 9  # digits
+USUAL_PAGE_SIZE = 25
 LAST_PAGE = 10_000
 LONGEST_PAGE_NUMBER = 6  # digits that are read of it
 
@@ -92,7 +93,7 @@ class Page(Generic[T]):
         return len(self.rows)
 
 
-def page_of(request: HttpRequest, rows: QuerySet[Any] | Sequence[Any], size: int = 25) -> Page[Any]:
+def page_of(request: HttpRequest, rows: QuerySet[Any] | Sequence[Any], size: int = USUAL_PAGE_SIZE) -> Page[Any]:
     number = _page_number(request)
     start = (number - 1) * size
     with_one_more = list(rows[start : start + size + 1])
