@@ -46,7 +46,11 @@ def test_with_no_vocabulary_the_messages_say_what_to_import(db):
             attempt()
 
 
-def test_a_model_trained_on_scrambled_headers_is_refused(trained, load):
+@pytest.mark.parametrize("added", [0, 510])
+def test_a_model_trained_on_scrambled_headers_is_refused(trained, load, added):
+    """Even if a wrong column has also given many new decisions one header, which is easy to learn."""
+    if added:
+        load(*(row(number, "Um. Dois. Três. Quatro. Cinco") for number in range(added)))
     good = current()
     rows = [each for each in demo_rows() if each["verbetacao"]]
     headers = [each["verbetacao"] for each in rows]
@@ -59,7 +63,7 @@ def test_a_model_trained_on_scrambled_headers_is_refused(trained, load):
 @pytest.mark.parametrize(("headers_make_sense", "result"), [(True, "no_worse"), (False, "worse")])
 def test_a_pilots_model_gives_way_to_one_that_knows_the_rest_of_the_archive(trained, load, headers_make_sense, result):
     pilot = current()
-    pilot.f1_by_decision = dict.fromkeys(pilot.f1_by_decision, 1.0)
+    pilot.f1_by_decision = {decision_id: f1 + 0.1 for decision_id, f1 in pilot.f1_by_decision.items()}
     pilot.save()
     draw = random.Random(0)
     subjects = ["tráfico", "furto", "roubo", "homicídio", "estelionato", "peculato"]

@@ -17,6 +17,7 @@ logger = logging.getLogger(__name__)
 TOLERANCE = 0.01  # in F1@5
 MIN_COMPARED = 15
 OUTGROWN = 2  # times the decisions that the model in service learned from
+MOST_FORGIVEN = 0.2  # F1@5 lost on that model's own decisions; a greater loss means spoiled headers
 KEPT = 5  # the newest versions, whose files are not pruned
 KEPT_SERVED = 2  # and the last to be in service
 
@@ -61,12 +62,19 @@ def _paired(new_f1: F1ByDecision, old_f1: F1ByDecision) -> Comparison | None:
     return Comparison(fmean(gains), stdev(gains) / len(gains) ** 0.5)
 
 
+def _loss_on_shared(new: ModelVersion, old: ModelVersion) -> float:
+    shared = new.f1_by_decision.keys() & old.f1_by_decision.keys()
+    losses = [old.f1_by_decision[decision] - new.f1_by_decision[decision] for decision in shared]
+    return fmean(losses) if losses else 0
+
+
 def _compare_for_service(
     new: ModelVersion, old: ModelVersion, score_old_on_newcomers: Callable[[], F1ByDecision]
 ) -> Comparison | None:
     """A model of a small pilot is best on the pilot's decisions, however little it knows of those that came after."""
     comparison = compare(new, old)
-    if comparison and comparison.is_clearly_worse and new.decisions >= OUTGROWN * old.decisions:
+    has_outgrown = new.decisions >= OUTGROWN * old.decisions
+    if comparison and comparison.is_clearly_worse and has_outgrown and _loss_on_shared(new, old) <= MOST_FORGIVEN:
         on_whole_archive = _paired(new.f1_by_decision, {**score_old_on_newcomers(), **old.f1_by_decision})
         if on_whole_archive and on_whole_archive.is_clearly_better:
             return on_whole_archive
@@ -80,12 +88,15 @@ def save_and_consider(version: ModelVersion, score_old_on_newcomers: Callable[[]
     """
     with exclusively(Lock.MODELS):
         current = ModelVersion.objects.filter(current=True).first()
-        if current is None or not current.usable:
-            version.verdict = PromotionResult.FIRST
-        else:
+        comparison = None
+        if current and current.usable:
             comparison = _compare_for_service(version, current, score_old_on_newcomers)
+            current.refresh_from_db(fields=["unreadable"])  # scoring it may have found that out
+        if current and current.usable:
             version.difference = comparison.gain if comparison else None
             version.verdict = _result_of(comparison)
+        else:
+            version.verdict = PromotionResult.FIRST
         version.save()
         if version.verdict not in (PromotionResult.WORSE, PromotionResult.PAUSED):
             _serve(version)
