@@ -193,8 +193,9 @@ def _check_seals(
     own_seals = seals.create_or_widen(acordaos, user, batch)
     found = hits.decisions_under(own_seals)
     not_secret = [acordao for acordao in acordaos if not acordao.secret]
-    found += hits.seals_over(not_secret, marks, keys_of_new | keys_of_changed)
-    found += copies.copies_among(not_secret, marks)
+    keys = keys_of_new | keys_of_changed
+    found += hits.seals_over(not_secret, marks, keys)
+    found += copies.copies_among(not_secret, marks, keys)
     # What an admin has just made public is never sealed again behind their back: they are asked.
     just_lifted = marks.keys() if action == Action.LIFT else ()
     hide(found, user, batch, in_hand=acordaos, only_hold=just_lifted)
@@ -208,7 +209,7 @@ def hide(
     only_hold: Collection[int] = (),
 ) -> None:
     """Seal or hold the decisions that seals have hit. The caller's own objects, `in_hand`, are the ones changed."""
-    found = copies.add_copies(found)
+    found = copies.add_copies(found, only_hold)
     flags_to_set = hits.record_holds(found, only_hold)
     if not flags_to_set:
         return

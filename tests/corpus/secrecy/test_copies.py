@@ -3,8 +3,11 @@
 import pytest
 
 from tests.support import decision, published, row, settle, undo
+from verbetacao.corpus.corrections import correct
 from verbetacao.corpus.matching import marks
-from verbetacao.corpus.secrecy.models import Hold
+from verbetacao.corpus.models import Acordao
+from verbetacao.corpus.secrecy.models import Hold, Seal
+from verbetacao.corpus.secrecy.settling import lift
 
 TEXT = "A guarda da menina Zuleica fica com a avó materna, que dela cuida desde o abandono pelos pais."
 OTHER = "A queda de energia por três dias seguidos em zona rural gera o dever de indenizar o produtor."
@@ -77,3 +80,34 @@ def test_decisions_that_only_share_a_number_are_not_compared_in_pairs(load, monk
     monkeypatch.setattr(marks, "resemblance", lambda *pair: compared.append(pair) or marks.Resemblance.OTHER)
     load({"id": "99", "processo": "1234", "tribunal": "TJSP", "sigilo": "sim"})
     assert published() == [] and compared == []
+
+
+def test_correcting_a_decision_in_doubt_does_not_answer_for_the_admin(in_doubt, load):
+    load(IN_ANOTHER_COURT | {"data": "2020-01-02"})
+    assert not Acordao.objects.filter(secret=True).exists()
+    assert Seal.objects.get().decision is None
+    assert published() == []
+
+
+def test_lifting_the_originals_own_seal_holds_it_and_its_copy_again(in_doubt, admin):
+    settle_one(admin, "7", "TJSP", "sealed")
+    original = Acordao.objects.get(secret=True)
+    lift([Seal.standing.get(decision=original.uuid, any_court=False).pk], "Engano.", admin.user)
+    assert published() == []
+
+
+def test_a_released_decision_that_gets_the_originals_text_is_held_again(load, admin, editor):
+    load(ORIGINAL, IN_ANOTHER_COURT)
+    load(SEAL)
+    settle_one(admin, "7", "TJMS", "released")
+    released = Acordao.objects.get(tribunal="TJMS")
+    correct(released.pk, released.version, {"ementa": TEXT}, editor.user)
+    assert published() == []
+
+
+def test_a_copy_is_held_even_once_the_seal_has_another_decisions_text(load):
+    load(ORIGINAL)
+    load({"id": "99", "processo": "REsp 302", "tribunal": "TJSP", "sigilo": "sim"})
+    load(ORIGINAL | {"id": "99", "ementa": OTHER})
+    load(COPY | {"processo": ""})
+    assert published() == []

@@ -47,6 +47,11 @@ def _name_key(name: str) -> int:
     return -1 - crc32(name.encode())
 
 
+def without_names(keys: Keys) -> Keys:
+    """Those of the text alone."""
+    return {key for key in keys if key >= 0}
+
+
 def every_run(marks: Marks) -> Keys:
     """Keys that also find one text inside another."""
     return {key for text in marks.texts for key in sketch(text, MOST_RUNS)}

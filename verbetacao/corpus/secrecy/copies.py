@@ -1,7 +1,7 @@
-"""Copies of a decision that is held for a seal without a text.
+"""Copies of a decision that is held for having a seal's id or process number.
 
-Such a seal names its decision by id or number alone, so it cannot know a copy under another id. Until an admin says
-whether the held decision, the original, is the one meant, whatever has its text is held along with it.
+The seal lacks that decision's text, so it cannot know a copy under another id. Until an admin says whether the held
+decision, the original, is the one meant, whatever has its text is held along with it.
 """
 
 from collections import defaultdict
@@ -21,16 +21,23 @@ class Original(NamedTuple):
     seal: Seal
 
 
-def add_copies(hits: Sequence[Hit]) -> list[Hit]:
+def add_copies(hits: Sequence[Hit], only_hold: Collection[int]) -> list[Hit]:
     """The hits, and one more for each copy of a decision that they leave in doubt."""
-    named = {(hit.acordao.pk, hit.seal.pk) for hit in hits if not hit.copy_of}
+    if not hits:
+        return []
+    released = released_holds({hit.acordao.pk for hit in hits})
+    direct = [hit for hit in hits if not hit.copy_of]
+    named = {(hit.acordao.pk, hit.seal.pk) for hit in direct}
+    unanswered = [hit for hit in direct if hit.question not in released]
     # A decision that the seal reaches by itself is asked about for that alone.
-    kept = [hit for hit in hits if not hit.copy_of or (hit.acordao.pk, hit.seal.pk) not in named]
-    originals = _left_in_doubt(hits)
+    asked_about = {(hit.acordao.pk, hit.seal.pk) for hit in unanswered}
+    kept = [hit for hit in hits if not hit.copy_of or (hit.acordao.pk, hit.seal.pk) not in asked_about]
+    originals = [Original(hit.acordao, hit.seal) for hit in unanswered if _holds_by_name(hit, only_hold)]
     if not originals:
         return kept
     marks = marks_of([original.acordao for original in originals])
-    alike_ids = _ids_by_text([marks[original.acordao.pk] for original in originals])
+    its_marks = [marks[original.acordao.pk] for original in originals]
+    alike_ids = _ids_by_text([lookup.keys_of(one) for one in its_marks], its_marks)
     for original, ids in zip(originals, alike_ids, strict=True):
         ids -= {pk for pk in ids if (pk, original.seal.pk) in named}
     suspects = {acordao.pk: acordao for acordao in Acordao.objects.filter(pk__any=set().union(*alike_ids))}
@@ -40,13 +47,15 @@ def add_copies(hits: Sequence[Hit]) -> list[Hit]:
     return kept
 
 
-def copies_among(acordaos: Sequence[Acordao], marks: Mapping[int, Marks]) -> list[Hit]:
+def copies_among(acordaos: Sequence[Acordao], marks: Mapping[int, Marks], keys: Mapping[int, lookup.Keys]) -> list[Hit]:
     """Those of these decisions, which have just been written, that copy one that is already held."""
-    doubts = Hold.objects.filter(settlement="", seal__marks__ementas=[], copy_of=None, acordao__secret=False)
+    by_name = (HoldReason.ID, HoldReason.NUMBER)
+    doubts = Hold.objects.filter(settlement="", reason__in=by_name, acordao__secret=False)
     if not acordaos or not doubts.exists():
         return []
+    alike_ids = _ids_by_text([keys[acordao.pk] for acordao in acordaos], [marks[acordao.pk] for acordao in acordaos])
     written_like = defaultdict(list)
-    for acordao, ids in zip(acordaos, _ids_by_text([marks[acordao.pk] for acordao in acordaos]), strict=True):
+    for acordao, ids in zip(acordaos, alike_ids, strict=True):
         for pk in ids - {acordao.pk}:
             written_like[pk].append(acordao)
     holds = doubts.filter(acordao__any=written_like).select_related("acordao", "seal")
@@ -55,24 +64,16 @@ def copies_among(acordaos: Sequence[Acordao], marks: Mapping[int, Marks]) -> lis
     return [hit for original in originals for hit in _copies(original, written_like[original.acordao.pk], all_marks)]
 
 
-def _left_in_doubt(hits: Sequence[Hit]) -> list[Original]:
-    """A secret decision is not among them, since its own seal has its text."""
-    doubts = [
-        hit
-        for hit in hits
-        if not hit.seal.marks["ementas"] and not hit.finding.certain and not hit.copy_of and not hit.acordao.secret
-    ]
-    if not doubts:
-        return []
-    released = released_holds({hit.acordao.pk for hit in doubts})
-    return [Original(hit.acordao, hit.seal) for hit in doubts if hit.question not in released]
+def _holds_by_name(hit: Hit, only_hold: Collection[int]) -> bool:
+    """A decision that is or becomes secret is no original, since its own seal has its text."""
+    is_sealed = hit.finding is rules.OWN or hit.makes_secret(only_hold) or hit.acordao.secret
+    return hit.finding.reason != HoldReason.TEXT and not is_sealed
 
 
-def _ids_by_text(marks: Sequence[Marks]) -> list[set[int]]:
-    """For each, the decisions that may have its text. Ids and numbers play no part."""
-    texts = [Marks(ementas=its_marks.ementas) for its_marks in marks]
-    keys = lookup.with_every_run([lookup.keys_of(text) for text in texts], texts)
-    return lookup.DECISIONS.find(keys, lookup.FOR_SEALS)
+def _ids_by_text(keys: Sequence[lookup.Keys], marks: Sequence[Marks]) -> list[set[int]]:
+    """For each decision's keys and marks, the decisions that may have its text."""
+    text_keys = [lookup.without_names(its_keys) for its_keys in keys]
+    return lookup.DECISIONS.find(lookup.with_every_run(text_keys, marks), lookup.FOR_SEALS)
 
 
 def _copies(original: Original, suspects: Collection[Acordao], marks: Mapping[int, Marks]) -> list[Hit]:

@@ -35,6 +35,10 @@ class Hit:
     def question(self) -> Question:
         return Question(self.acordao.pk, self.seal.pk, self.grounds)
 
+    def makes_secret(self, only_hold: Collection[int]) -> bool:
+        """Without an admin's being asked."""
+        return self.finding.certain and self.seal.kind == SealKind.SECRET and self.acordao.pk not in only_hold
+
 
 class Suspect(NamedTuple):
     """A decision that shares keys with a seal, and how the two compare."""
@@ -109,9 +113,16 @@ def _hits_among(suspects: Sequence[Suspect], seal: Seal) -> list[Hit]:
             if finding.certain:
                 certain_courts.add(suspect.comparison.theirs.courts)
     # A seal that names no court is certain only of the one decision that it can mean.
-    if seal.any_court and (seal.decision is not None or len(certain_courts) > 1):
+    if seal.any_court and certain_courts and (len(certain_courts) > 1 or _may_mean_another(seal)):
         return [replace(hit, finding=rules.Finding(hit.finding.reason, certain=False)) for hit in hits]
     return hits
+
+
+def _may_mean_another(seal: Seal) -> bool:
+    """Than the decisions in hand: it has found one before, or an admin has yet to answer for one."""
+    if seal.decision is not None:
+        return True
+    return seal.pk is not None and Hold.objects.filter(seal=seal, settlement="").exists()
 
 
 def record_holds(hits: Sequence[Hit], only_hold: Collection[int] = ()) -> dict[int, set[str]]:
@@ -134,7 +145,7 @@ def record_holds(hits: Sequence[Hit], only_hold: Collection[int] = ()) -> dict[i
             flags[pk].add(hit.seal.kind)
         elif hit.acordao.secret or hit.question in released:
             continue
-        elif hit.finding.certain and hit.seal.kind == SealKind.SECRET and pk not in only_hold:
+        elif hit.makes_secret(only_hold):
             flags[pk].add(hit.seal.kind)
             _adopt(hit)
         elif (pk, hit.seal.pk, hit.copy_of) not in waiting:

@@ -101,7 +101,7 @@ class Hold(models.Model):
     grounds = models.CharField(default="")  # see `rules.grounds`
     seal = models.ForeignKey(Seal, models.PROTECT, null=True)
     twin = models.ForeignKey("corpus.Acordao", models.PROTECT, null=True, related_name="+")
-    # With a seal that has no text: the held decision whose text this one has. See `copies`.
+    # The decision, held for the seal's id or number, whose text this one has. See `copies`.
     copy_of = models.ForeignKey("corpus.Acordao", models.PROTECT, null=True, related_name="+")
     at = models.DateTimeField(default=timezone.now)
     settlement = models.CharField(choices=Settlement, default="", db_index=True)
