@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Self, TypeAlias
+from typing import NamedTuple, Self, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -16,6 +16,11 @@ MIN_USES = 3
 
 Headers: TypeAlias = Mapping[int, Collection[int]]  # each decision's true labels, by its id
 Scores: TypeAlias = dict[str, float]  # by the name of the measure
+Count = TypeVar("Count", float, Array)
+
+
+def _f1(right: Count, suggested: Count, relevant: Count) -> Count:
+    return 2 * right / (suggested + relevant)
 
 
 class LabelScore(NamedTuple):
@@ -26,7 +31,7 @@ class LabelScore(NamedTuple):
 
     @property
     def f1(self) -> float:
-        return 2 * self.right / (self.uses + self.proposed)
+        return _f1(self.right, self.proposed, self.uses)
 
 
 @dataclass(frozen=True)
@@ -40,7 +45,7 @@ class Results:
     def f1_at_5(self) -> Array:
         """One value a decision."""
         suggested = np.count_nonzero(self.probabilities[:, :5], 1)
-        return 2 * self.hits[:, :5].sum(1) / (suggested + self.relevant)
+        return _f1(self.hits[:, :5].sum(1), suggested, self.relevant)
 
     def scores(self) -> Scores:
         """Empty if no decision was held out."""
@@ -51,7 +56,7 @@ class Results:
             "f1@5": self.f1_at_5().mean(),
             "ndcg@10": self._ndcg().mean(),
             "recall@10": (self.hits[:, :DEPTH].sum(1) / self.relevant).mean(),
-            "micro_f1": 2 * (self.hits & self.proposed).sum() / (self.proposed.sum() + self.relevant.sum()),
+            "micro_f1": _f1((self.hits & self.proposed).sum(), self.proposed.sum(), self.relevant.sum()),
             "calibration_error": self._calibration_error(),
         }
         return {"decisions": len(self.ids)} | {name: round(float(value), 4) for name, value in scores.items()}
@@ -114,4 +119,4 @@ def f1_at_5(ranked_labels: Sequence[int], header: Collection[int]) -> float:
     """As `Results.f1_at_5`, for one decision."""
     first_five = ranked_labels[:5]
     hits = sum(label in header for label in first_five)
-    return 2 * hits / (len(first_five) + len(header))
+    return _f1(hits, len(first_five), len(header))

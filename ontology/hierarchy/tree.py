@@ -10,7 +10,7 @@ from typing import Any, Self
 import msgspec
 
 from ontology.hierarchy.concepts import WordLists
-from ontology.text.folding import fold
+from ontology.text.folding import alphabetical
 
 WORDS_IN_A_NAME = 3
 
@@ -81,8 +81,7 @@ class Tree:
     def by_name(self) -> list[tuple[int, str]]:
         """The categories' ids and names, in alphabetical order."""
         names = {category_id: category.name for category_id, category in self.categories.items()}
-        in_order = sorted(names, key=lambda category_id: fold(names[category_id]))
-        return [(category_id, names[category_id]) for category_id in in_order]
+        return alphabetical(names)
 
     def place(self, label: str) -> set[int]:
         """The categories that a verbete's words lead to."""

@@ -3,6 +3,7 @@
 import re
 import string
 import unicodedata
+from collections.abc import Mapping
 from functools import cache, lru_cache
 
 _ACCENTS = re.compile("[\u0300-\u036f\u00ad]")
@@ -32,6 +33,12 @@ def words(text: str, marks: str = "") -> list[str]:
 def fold(text: str) -> str:
     """`Boa-fé, Art. 5º` becomes `boa fe art 5`."""
     return " ".join(words(text))
+
+
+def alphabetical(names: Mapping[int, str]) -> list[tuple[int, str]]:
+    """Each id and its name, in the order of the folded names."""
+    in_order = sorted(names, key=lambda named_id: fold(names[named_id]))
+    return [(named_id, names[named_id]) for named_id in in_order]
 
 
 @lru_cache(maxsize=100_000)

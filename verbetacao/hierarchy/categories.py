@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from django.db.models import BooleanField, Q
 from django.db.models.expressions import RawSQL
 
-from ontology.text.folding import fold
+from ontology.text import folding
 from verbetacao.corpus.verbetes.vocabulary import Vocabulary
 from verbetacao.hierarchy.models import last_category_id
 
@@ -97,10 +97,7 @@ class Categories(ABC):
 
     def alphabetical(self) -> list[tuple[int, str]]:
         """Each category's id and name."""
-        return [(category_id, self.names[category_id]) for category_id in sorted(self.names, key=self._folded_name)]
-
-    def _folded_name(self, category_id: int) -> str:
-        return fold(self.names[category_id])
+        return folding.alphabetical(self.names)
 
 
 class NoCategories(Categories):

@@ -23,8 +23,8 @@ class Original(NamedTuple):
 
 def add_copies(hits: Sequence[Hit], only_hold: Collection[int]) -> list[Hit]:
     """The hits, and one more for each copy of a decision that they leave in doubt."""
-    if not hits:
-        return []
+    if not any(hit.copy_of or _holds_by_name(hit, only_hold) for hit in hits):
+        return list(hits)
     released = released_holds({hit.acordao.pk for hit in hits})
     direct = [hit for hit in hits if not hit.copy_of]
     named = {(hit.acordao.pk, hit.seal.pk) for hit in direct}

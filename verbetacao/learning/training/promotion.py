@@ -55,17 +55,20 @@ def compare(new: ModelVersion, old: ModelVersion) -> Comparison | None:
     return None
 
 
+def _gains_on_shared(new_f1: F1ByDecision, old_f1: F1ByDecision) -> list[float]:
+    return [new_f1[decision] - old_f1[decision] for decision in new_f1.keys() & old_f1.keys()]
+
+
 def _paired(new_f1: F1ByDecision, old_f1: F1ByDecision) -> Comparison | None:
-    gains = [new_f1[decision] - old_f1[decision] for decision in new_f1.keys() & old_f1.keys()]
+    gains = _gains_on_shared(new_f1, old_f1)
     if len(gains) < MIN_COMPARED:
         return None
     return Comparison(fmean(gains), stdev(gains) / len(gains) ** 0.5)
 
 
 def _loss_on_shared(new: ModelVersion, old: ModelVersion) -> float:
-    shared = new.f1_by_decision.keys() & old.f1_by_decision.keys()
-    losses = [old.f1_by_decision[decision] - new.f1_by_decision[decision] for decision in shared]
-    return fmean(losses) if losses else 0
+    gains = _gains_on_shared(new.f1_by_decision, old.f1_by_decision)
+    return -fmean(gains) if gains else 0
 
 
 def _compare_for_service(
